@@ -80,6 +80,13 @@ func TestServerStoresEachFormatAndRunsJobs(t *testing.T) {
 		"SELECT concat(o.k, ':', count(*)) FROM in_orc o JOIN in_parquet p ON o.k = p.k GROUP BY o.k"))
 }
 
+func TestJobsWriteAndReadAPartitionWithAnEmoji(t *testing.T) {
+	db := testhive.Start(t).DB
+	mustExec(t, db, "CREATE TABLE t (v STRING) PARTITIONED BY (p STRING)")
+	mustExec(t, db, "INSERT INTO t PARTITION (p='😀') VALUES ('😀')")
+	assert.Equal(t, []string{"😀😀"}, mustColumn(t, db, "SELECT max(concat(v, p)) FROM t"))
+}
+
 func TestInsertsAppendToAPartitionWithANonASCIIValue(t *testing.T) {
 	db := testhive.Start(t).DB
 	mustExec(t, db, "CREATE TABLE t (v STRING) PARTITIONED BY (p STRING) STORED AS ORC")

@@ -41,6 +41,8 @@ func (r release) pom() (string, error) {
 		"org.apache.hbase", "org.apache.slider", "org.apache.spark", "org.apache.twill",
 		// Log4j 1, whose API Hive gets from Log4j 2.
 		"log4j", "ch.qos.reload4j",
+		// Hive's own build leaves it out. With it, a job's configuration cannot hold an emoji.
+		"xalan",
 	}})
 	return pom.String(), err
 }
