@@ -4,6 +4,7 @@ PKG ?= ./...
 RUN ?=
 RACE ?= -race
 FUZZTIME ?= 10s
+SEED ?= 0
 
 NEWER_GO := go1.27.3
 OLDER_HIVES := 3.1.3 2.3.10
@@ -15,7 +16,7 @@ GO_TEST = go test $(RACE) -count=1 -timeout 20m -run '$(value RUN)' $(PKG)
 COMPOSE ?= docker compose -f docker/compose.yaml
 HIVE_PORT ?= 10000
 
-.PHONY: test test-all test-cluster test-newer-go test-docker hive demo lint api fuzz bench golangci-lint-version
+.PHONY: test test-all test-cluster test-names test-newer-go test-docker hive demo lint api fuzz bench golangci-lint-version
 
 test:
 	HIVEQ_TEST_REQUIRE=1 $(WITH_HIVE) $(GO_TEST)
@@ -28,6 +29,9 @@ test-all:
 test-cluster:
 	HIVEQ_TEST_CLUSTER=1 HIVEQ_TEST_HIVE=4.0.1 CGO_ENABLED=0 go test -count=1 -timeout 20m -run '^TestCluster' -skip Restart ./driver
 	HIVEQ_TEST_CLUSTER=1 HIVEQ_TEST_HIVE=4.0.1 go test -race -count=1 -timeout 20m -run '^TestCluster.*Restart' ./driver
+
+test-names:
+	HIVEQ_TEST_REQUIRE=1 $(WITH_HIVE) go test -count=1 -timeout 90m -v -run '^TestCheckAgreesWithHive' ./quoting -thorough -seed $(SEED)
 
 test-docker:
 	HIVE='$(HIVE)' HIVE_PORT=$(HIVE_PORT) $(COMPOSE) up --wait && \

@@ -108,7 +108,14 @@ func isASCIILetter(c rune) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <
 func isASCIIWord(c rune) bool { return isASCIILetter(c) || '0' <= c && c <= '9' || c == '_' }
 
 // isXML reports whether a job's configuration file can hold c.
-func isXML(c rune) bool { return c >= ' ' && c != 0xfffe && c != 0xffff || c == '\t' }
+func isXML(c rune) bool {
+	return c >= ' ' && c != 0xfffe && c != 0xffff || c == '\t' || c == '\n' || c == '\r'
+}
+
+// javaTrim is String.trim, which takes control characters for spaces.
+func javaTrim(name string) string {
+	return strings.TrimFunc(name, func(c rune) bool { return c <= ' ' })
+}
 
 // isJavaLetter is Character.isLetter for a char, which cannot hold a character above U+FFFF.
 func isJavaLetter(c rune) bool { return c <= 0xffff && unicode.IsLetter(c) }

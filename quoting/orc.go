@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// orcReading is the column that an ORC filter on Hive 4 takes name for. Hive
+// orcReading is the name by which an ORC filter on Hive 4 finds a column. Hive
 // puts backticks round the name without doubling those inside, so ORC stops at
 // the first that has no partner.
 func orcReading(name string) string {
@@ -16,17 +16,24 @@ func orcReading(name string) string {
 
 var (
 	orcEnds   = trimmed(strings.Trim, "`", "on Hive 4, every filter fails on an ORC table that has a column with a backtick at either end")
-	orcNumber = rule{"in an ORC filter, Hive 4 takes a number from 1 to 999 for a column's position", func(name string) string {
-		if position, err := strconv.ParseUint(orcReading(name), 10, 16); err == nil && 0 < position && position < 1000 {
+	orcNumber = orcPosition(1)
+	// No file has a partition column, so ORC does not find even 0 by its name.
+	orcKeyNumber = orcPosition(0)
+)
+
+// orcPosition is the rule that ORC does not read a name as a number from lowest to 999.
+func orcPosition(lowest int) rule {
+	return rule{"in an ORC filter, Hive 4 takes a number from " + strconv.Itoa(lowest) + " to 999 for a column's position", func(name string) string {
+		if position, err := strconv.ParseUint(name, 10, 16); err == nil && lowest <= int(position) && position < 1000 {
 			return "c" + name
 		}
 		return name
 	}}
-)
-
-func (r Rules) misreadsORC(role Role) bool {
-	return role == RoleColumn && r.Format == FormatORC && r.Version.AtLeast(4, 0)
 }
+
+func (r Rules) isHive4ORC() bool { return r.Format == FormatORC && r.Version.AtLeast(4, 0) }
+
+func (r Rules) misreadsORC(role Role) bool { return role == RoleColumn && r.isHive4ORC() }
 
 // confusedWith returns a name in the set that an ORC filter would mix up with
 // the stored name, which is not in it.

@@ -1,168 +1,15 @@
 package quoting_test
 
 import (
-	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/hiveq/hiveq/hivetest"
-	"github.com/hiveq/hiveq/internal/testhive"
 	"github.com/hiveq/hiveq/quoting"
 )
-
-// A prober puts names to use on a real Hive, with the driver's checks off.
-// After the first failure of a probe, its other statements are skipped.
-type prober struct {
-	t        *testing.T
-	conn     *sql.Conn
-	database string
-	rules    quoting.Rules
-	serial   int
-	err      error
-}
-
-// A probe creates things with the names, fills them and reads them back.
-type probe func(p *prober, names []string)
-
-func newProber(t *testing.T, hive *hivetest.Database) *prober {
-	t.Helper()
-	version, err := quoting.ParseVersion(testhive.Version(t, hive.DB))
-	require.NoError(t, err)
-	conn, err := testhive.Open(t, hive.DSN, "checks=off").Conn(t.Context())
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, conn.Close()) })
-	testhive.Exec(t, conn, "SET hive.resultset.use.unique.column.names=false")
-	// Hive would cut a job's name from the statement, and fails if the cut splits an emoji.
-	testhive.Exec(t, conn, "SET mapreduce.job.name=probe")
-	return &prober{t: t, conn: conn, database: hive.Name, rules: quoting.Rules{Version: version}}
-}
-
-// try returns the first thing that goes wrong with the names.
-func (p *prober) try(run probe, names ...string) error {
-	p.err = nil
-	run(p, names)
-	return p.err
-}
-
-func (p *prober) exec(format string, args ...any) {
-	if p.err == nil {
-		_, err := p.conn.ExecContext(p.t.Context(), fmt.Sprintf(format, args...))
-		p.fail(format, err)
-	}
-}
-
-func (p *prober) fail(statement string, err error) {
-	if err != nil && p.err == nil {
-		p.err = fmt.Errorf("%.30s: %w", statement, err)
-	}
-}
-
-// undo runs a statement even after a failure, and ignores its result.
-func (p *prober) undo(format string, args ...any) {
-	_, _ = p.conn.ExecContext(context.WithoutCancel(p.t.Context()), fmt.Sprintf(format, args...))
-}
-
-func (p *prober) query(format string, args ...any) (labels []string, cells []string) {
-	if p.err != nil {
-		return nil, nil
-	}
-	rows, err := p.conn.QueryContext(p.t.Context(), fmt.Sprintf(format, args...))
-	if p.fail(format, err); err != nil {
-		return nil, nil
-	}
-	labels, err = rows.Columns()
-	p.fail(format, err)
-	text, err := testhive.ReadText(rows)
-	p.fail(format, err)
-	return labels, slices.Concat(text...)
-}
-
-// expect runs a query whose cells must be want, and returns its labels.
-func (p *prober) expect(want []string, format string, args ...any) []string {
-	labels, cells := p.query(format, args...)
-	p.same(format, want, cells)
-	return labels
-}
-
-func (p *prober) same(what string, want, got []string) {
-	if !slices.Equal(want, got) {
-		p.fail(what, fmt.Errorf("got %.40q, want %.40q", got, want))
-	}
-}
-
-// listed runs a query that must return each of the names.
-func (p *prober) listed(names []string, format string, args ...any) {
-	_, cells := p.query(format, args...)
-	for _, name := range names {
-		if !slices.Contains(cells, name) {
-			p.fail(format, fmt.Errorf("%.40q is missing", name))
-		}
-	}
-}
-
-func (p *prober) newTable() string {
-	p.serial++
-	return "probe_" + strconv.Itoa(p.serial)
-}
-
-func (p *prober) storedAs() string {
-	if p.rules.Format <= quoting.FormatText {
-		return "STORED AS TEXTFILE"
-	}
-	return "STORED AS " + p.rules.Format.String()
-}
-
-// location returns a LOCATION clause for a new directory, if the rules assume one.
-func (p *prober) location() string {
-	if !p.rules.HasLocation {
-		return ""
-	}
-	anchor := p.newTable()
-	testhive.Exec(p.t, p.conn, "CREATE TABLE "+anchor+" (x INT)")
-	return "LOCATION '" + testhive.Location(p.t, p.conn, anchor) + "/data'"
-}
-
-// quoted writes a name as the driver does when its checks are on.
-func quoted(name string) string {
-	if strings.Contains(name, "İ") {
-		name = quoting.Fold(name)
-	}
-	return quoting.Ident(name).String()
-}
-
-// trimmed returns the stored names of databases, tables or views.
-func trimmed(names []string) []string {
-	stored := folded(names)
-	for i, name := range stored {
-		stored[i] = strings.Trim(name, " ")
-	}
-	return stored
-}
-
-func folded(names []string) []string {
-	stored := make([]string, len(names))
-	for i, name := range names {
-		stored[i] = quoting.Fold(name)
-	}
-	return stored
-}
-
-// each writes pattern once for each name, with @ for the name and # for its number.
-func each(names []string, pattern, separator string) string {
-	parts := make([]string, len(names))
-	for i, name := range names {
-		parts[i] = strings.NewReplacer("@", quoted(name), "#", strconv.Itoa(i+1)).Replace(pattern)
-	}
-	return strings.Join(parts, separator)
-}
-
-func numbers(names []string) []string { return strings.Split(each(names, "#", ","), ",") }
 
 // readColumns reads a relation whose one row has each name's number in its column.
 func (p *prober) readColumns(from string, names []string) {
@@ -177,16 +24,19 @@ func probeColumns(p *prober, names []string) {
 	p.exec("INSERT INTO %s VALUES (%s)", table, each(names, "#", ","))
 	p.same("stored names", folded(names), p.expect(numbers(names), "SELECT * FROM %s", table))
 	p.readColumns(table, names)
+	p.expectTwice(numbers(names), "SELECT %s FROM %s WHERE %s", each(folded(names), "@", ","), table, each(folded(names), "@ >= #", " AND "))
 }
 
 func probePartitionColumns(p *prober, names []string) {
-	table := p.newTable()
-	p.exec("CREATE TABLE %s (tail INT) PARTITIONED BY (%s) %s", table, each(names, "@ INT", ","), p.storedAs())
-	p.exec("INSERT INTO %s PARTITION (%s) VALUES (0)", table, each(folded(names), "@ = #", ","))
-	p.same("stored names", append([]string{"tail"}, folded(names)...), p.expect(append([]string{"0"}, numbers(names)...), "SELECT * FROM %s", table))
-	// The metastore makes a join of each plain comparison, and Derby takes seconds to plan dozens.
-	p.expect(numbers(names), "SELECT %s FROM %s WHERE %s", each(folded(names), "@", ","), table, each(folded(names), "@ + 0 = #", " AND "))
-	p.expect([]string{"0"}, "SELECT tail FROM %s WHERE %s", table, each(folded(names[:min(len(names), 3)]), "@ = #", " AND "))
+	table, columns := p.newTable(), append(fillers(names[0]), "tail")
+	zeros := slices.Repeat([]string{"0"}, len(columns))
+	p.exec("CREATE TABLE %s (%s) PARTITIONED BY (%s) %s", table, each(columns, "@ INT", ","), each(names, "@ INT", ","), p.storedAs())
+	p.exec("INSERT INTO %s PARTITION (%s) VALUES (%s)", table, each(folded(names), "@ = #", ","), strings.Join(zeros, ","))
+	p.same("stored names", append(columns, folded(names)...), p.expect(append(zeros, numbers(names)...), "SELECT * FROM %s", table))
+	// The metastore makes a join of each comparison, and Derby takes seconds to plan dozens. It leaves a sum to Hive.
+	stored := folded(names)
+	p.expectTwice(numbers(names), "SELECT %s FROM %s WHERE %s AND %s + 0 = 1", each(stored, "@", ","), table, each(stored, "@ = #", " AND "), quoted(stored[0]))
+	p.expect([]string{"0"}, "SELECT tail FROM %s WHERE %s", table, each(stored[:min(len(names), 3)], "@ = #", " AND "))
 }
 
 func probeStructFields(p *prober, names []string) {
@@ -199,23 +49,28 @@ func probeStructFields(p *prober, names []string) {
 		fields = append(fields, literal, strconv.Itoa(i+1))
 	}
 	p.exec("INSERT INTO %s SELECT named_struct(%s)", table, strings.Join(fields, ","))
-	p.same("labels", stored, p.expect(numbers(names), "SELECT %s FROM %s", each(stored, "s.@", ","), table))
+	p.same("labels", stored, p.expectTwice(numbers(names), "SELECT %s FROM %s", each(stored, "s.@", ","), table))
 	p.expect([]string{"0"}, "SELECT 0 FROM %s WHERE %s", table, each(stored, "s.@ = #", " AND "))
 }
 
 func probeAliases(p *prober, names []string) {
-	p.same("labels", folded(names), p.expect(numbers(names), "SELECT %s", each(names, "# AS @", ",")))
+	p.same("labels", folded(names), p.expectTwice(numbers(names), "SELECT %s FROM one_row", each(names, "# AS @", ",")))
 	p.readColumns("(SELECT "+each(names, "# AS @", ",")+") t", names)
 }
 
+// probeTableAliases makes a chain of common table expressions, each of which adds one.
 func probeTableAliases(p *prober, names []string) {
+	chain, previous := "WITH chain_start AS (SELECT x - 1 AS x FROM one_row)", "chain_start"
 	for _, name := range names {
-		p.expect([]string{"1"}, "WITH %[1]s AS (SELECT 1 AS x) SELECT %[2]s.x FROM (SELECT x FROM %[2]s) %[1]s", quoted(name), quoted(quoting.Fold(name)))
+		stored := quoted(quoting.Fold(name))
+		chain += fmt.Sprintf(", %s AS (SELECT %s.x + 1 AS x FROM (SELECT x FROM %s) %[1]s)", quoted(name), stored, previous)
+		previous = stored
 	}
+	p.expectTwice([]string{strconv.Itoa(len(names))}, "%s SELECT x FROM %s", chain, previous)
 }
 
 func probeWindows(p *prober, names []string) {
-	p.query("EXPLAIN SELECT %s FROM (SELECT 1 AS x) t WINDOW %s", each(names, "sum(x + #) OVER @", ","), each(names, "@ AS (ORDER BY x)", ","))
+	p.expect(numbers(names), "SELECT %s FROM one_row WINDOW %s", each(names, "sum(x * #) OVER @", ","), each(names, "@ AS (ORDER BY x)", ","))
 }
 
 func probeTables(p *prober, names []string) {
@@ -230,16 +85,20 @@ func probeTables(p *prober, names []string) {
 	p.readTables(names, "%s")
 }
 
+// readTables reads the first few in a job too. In a trial, those hold every unusual character that is allowed.
 func (p *prober) readTables(names []string, pattern string) {
 	for i, name := range names {
-		p.expect([]string{strconv.Itoa(i + 1)}, "SELECT x FROM "+pattern+" WHERE x > 0", quoted(name))
+		expect := p.expect
+		if i < 3 || *thorough {
+			expect = p.expectTwice
+		}
+		expect([]string{strconv.Itoa(i + 1)}, "SELECT x FROM "+pattern+" WHERE x > 0", quoted(name))
 	}
 }
 
-// probeViews needs a table called one, with one row.
 func probeViews(p *prober, names []string) {
 	for i, name := range names {
-		p.exec("CREATE VIEW %s AS SELECT %d AS x FROM one", quoted(name), i+1)
+		p.exec("CREATE VIEW %s AS SELECT %d AS x FROM one_row", quoted(name), i+1)
 		if p.err == nil {
 			defer p.undo("DROP VIEW %s", quoted(name))
 		}
@@ -268,14 +127,17 @@ func probeFunctions(p *prober, names []string) {
 			defer p.undo("DROP FUNCTION %s.%s", p.database, quoted(name))
 		}
 	}
-	p.expect(numbers(names), "SELECT %s", each(names, p.database+".@(-#)", ","))
+	p.expect(numbers(names), "SELECT %s", each(names, p.database+".@(#)", ","))
 }
 
 func probeMacros(p *prober, names []string) {
 	for i, name := range names {
-		p.exec("CREATE TEMPORARY MACRO %s(x INT) x + %d", quoted(name), i+1)
+		p.exec("CREATE TEMPORARY MACRO %s() %d", quoted(name), i+1)
+		if p.err == nil {
+			defer p.undo("DROP TEMPORARY MACRO %s", quoted(name))
+		}
 	}
-	p.expect(numbers(names), "SELECT %s", each(names, "@(0)", ","))
+	p.expectTwice(numbers(names), "SELECT %s FROM one_row", each(names, "@()", ","))
 }
 
 func probeRoles(p *prober, names []string) {
@@ -295,5 +157,55 @@ func probeConstraints(p *prober, names []string) {
 	for _, name := range names {
 		p.exec("ALTER TABLE %s DROP CONSTRAINT %s", child, quoted(quoting.Fold(name)))
 	}
-	p.undo("DROP TABLE %s", child)
+	p.undo("DROP TABLE IF EXISTS %s", child)
+}
+
+func probePrincipals(p *prober, names []string) {
+	role := p.newTable()
+	users := make([]string, len(names))
+	for i, name := range names {
+		users[i] = "USER " + quoting.Ident(name).String()
+	}
+	p.exec("CREATE ROLE %s", role)
+	p.exec("GRANT ROLE %s TO %s", role, strings.Join(users, ","))
+	p.listed(names, "SHOW PRINCIPALS %s", role)
+	p.exec("REVOKE ROLE %s FROM %s", role, strings.Join(users, ","))
+	p.expect(nil, "SHOW PRINCIPALS %s", role)
+}
+
+func probeProperties(p *prober, names []string) {
+	table := p.newTable()
+	keys, pairs := make([]string, len(names)), make([]string, len(names))
+	for i, name := range names {
+		var err error
+		keys[i], err = quoting.Literal(name)
+		require.NoError(p.t, err)
+		pairs[i] = keys[i] + "='v'"
+	}
+	p.exec("CREATE TABLE %s (x INT) TBLPROPERTIES (%s)", table, strings.Join(pairs, ","))
+	p.exec("INSERT INTO %s VALUES (1)", table)
+	p.expectTwice([]string{"1"}, "SELECT x FROM %s WHERE x > 0", table)
+	p.listed(names, "SHOW TBLPROPERTIES %s", table)
+	p.exec("ALTER TABLE %s UNSET TBLPROPERTIES (%s)", table, strings.Join(keys, ","))
+}
+
+// probeIndexes needs a name of its own for each index's table: the default, made from the index's name, can be too long.
+func probeIndexes(p *prober, names []string) {
+	const table = "one_row"
+	for _, name := range names {
+		p.exec("CREATE INDEX %s ON TABLE %s (x) AS 'COMPACT' WITH DEFERRED REBUILD IN TABLE %s", quoted(name), table, p.newTable())
+		if p.err == nil {
+			defer p.undo("DROP INDEX %s ON %s", quoted(name), table)
+		}
+	}
+	p.exec("ALTER INDEX %s ON %s REBUILD", quoted(names[0]), table)
+}
+
+func probeFormats(p *prober, names []string) {
+	for _, name := range names {
+		table := p.newTable()
+		p.exec("CREATE TABLE %s (x INT) STORED AS %s", table, quoted(name))
+		p.exec("INSERT INTO %s VALUES (1)", table)
+		p.expect([]string{"1"}, "SELECT x FROM %s", table)
+	}
 }

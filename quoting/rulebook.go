@@ -21,32 +21,51 @@ var (
 	noDot       = without(".", "Hive takes a dot for the end of a database's name")
 	noDotColon  = without(".:", "a column cannot hold a dot or a colon")
 	noLineBreak = without("\n\r\u0085\u2028\u2029", "SELECT * silently leaves out a column with a line break")
-	noRowBreak  = without("\t\n\r", "SHOW ROLES splits a name at a tab or a line break")
-	noViewColon = without(":", "Hive 4 cannot create a view with a colon")
+	noRowBreak  = without("\t\n\r", "SHOW splits the name at a tab or a line break")
 	noSlash     = without("/", "Hive cannot read a table with / in a partition column")
-	xmlText     = only(isXML, "before Hive 4, INSERT fails on a partition column with a control character")
+	xmlText     = only(isXML, "before Hive 4, a statement with a control character cannot run a job")
+	xmlKey      = only(isXML, "no job can run on a table that has a property with a control character")
+
+	noURIScheme = rule{"Hive 4 takes a view's name for a URI if it has a colon before any /", func(name string) string {
+		first, _, _ := strings.Cut(name, "/")
+		return strings.ReplaceAll(first, ":", "_") + name[len(first):]
+	}}
+	// The metastore's client writes a database of a catalog as @catalog#database, and an empty name as !.
+	noCatalogStart = rule{"Hive 4 takes an @ at the start for that of @catalog#database, and then finds no table", func(name string) string {
+		if strings.Contains(name, "#") {
+			return name
+		}
+		return strings.TrimLeft(name, "@")
+	}}
+	noCatalogEnd = trimmed(strings.TrimRight, "#!", "Hive 4 cannot drop a database with # or ! at the end")
 
 	noOuterSpace = trimmed(strings.Trim, " ", "Hive 4 does not find it again with a space at either end")
-	noOuterBlank = rule{"Hive cannot read a partition column with a space or control character at either end", func(name string) string {
-		return strings.TrimFunc(name, func(c rune) bool { return c <= ' ' })
-	}}
+	noOuterBlank = rule{"Hive cannot read a partition column with a space or control character at either end", javaTrim}
 )
 
 // Storage formats.
 var (
 	parquetText  = without(" ,;{}()=\t", "Hive cannot use a Parquet table with a space, a tab or any of ,;{}()= in a name")
-	parquetField = without(".", "Hive cannot read a Parquet struct field with a dot")
-	avroWord     = only(isJavaWord, "in lower case an Avro name may hold only letters, digits and _")
-	avroStart    = startsWith(or(isJavaLetter, "_"), "_", "an Avro name must start with a letter or _")
+	parquetField = rule{"Hive cannot read a Parquet struct field with a dot", func(name string) string {
+		if strings.Trim(name, ".") == "" {
+			return name // Hive cuts the field's path at dots, and with nothing left it reads the whole struct
+		}
+		return strings.ReplaceAll(name, ".", "_")
+	}}
+	avroWord  = only(isJavaWord, "in lower case an Avro name may hold only letters, digits and _")
+	avroStart = startsWith(or(isJavaLetter, "_"), "_", "an Avro name must start with a letter or _")
 	// A table names its Avro record. The mend differs, as notHidden would undo an underscore.
 	avroTableStart = startsWith(or(isJavaLetter, "_"), "t", avroStart.text)
 )
 
 // Names that become directories.
 var (
-	notHidden = trimmed(strings.TrimLeft, "_", "Hadoop hides a directory that starts with _, so the rows could not be read unless stored as ORC")
+	notHidden = trimmed(strings.TrimLeft, "_", "Hadoop hides a directory that starts with _, so the rows could not be read")
 	noPattern = without("*?[{:", "Hadoop takes * ? [ { and : in a database's directory for a pattern or a URI, and reads the wrong files or none")
 	notRooted = trimmed(strings.TrimLeft, "/", "a / at the start would put the database outside the warehouse")
+	oneSlash  = rule{"a directory drops the second / of two, so the database could share its files with another", func(name string) string {
+		return strings.ReplaceAll(name, "//", "/_")
+	}}
 
 	tableDirectory     = atMost(255, tableDirectoryBytes, "its directory's name would be over 255 bytes, with 4 or 5 for each punctuation mark")
 	partitionDirectory = atMost(255-len("=1"), partitionDirectoryBytes, "with a value, its directory's name would be over 255 bytes")
@@ -80,29 +99,31 @@ var (
 // rulesFor returns the rules for a name in the given role.
 func (r Rules) rulesFor(role Role) []rule {
 	hive4, db2 := r.Version.AtLeast(4, 0), r.Names == ProfileDb2
-	hides := r.Format != FormatUnknown && r.Format != FormatORC
+	hides := r.Format != FormatUnknown
 	switch role {
 	case RoleDatabase:
 		return slices.Concat(when(!hive4, objectWord), when(hive4, tableText), []rule{noOuterSpace}, when(db2, db2SchemaStart, db2SchemaEnd),
-			when(!r.HasLocation, noPattern, notRooted), []rule{width128})
+			when(hive4, noCatalogStart, noCatalogEnd), when(!r.HasLocation, noPattern, notRooted, oneSlash), []rule{width128})
 	case RoleTable:
 		return slices.Concat(when(!hive4, tableWord), []rule{tableText, width256}, when(r.Format == FormatAvro, avroWord, avroTableStart),
 			when(!r.HasLocation && hides, notHidden), when(!r.HasLocation, tableDirectory))
 	case RoleView:
-		return slices.Concat(when(!hive4, tableWord), []rule{tableText, noViewColon, width256})
+		return slices.Concat(when(!hive4, tableWord), []rule{tableText, noURIScheme, width256})
 	case RoleColumn:
 		return slices.Concat(r.columnRules(), r.formatRules(), when(r.misreadsORC(role), orcEnds, orcNumber), []rule{width767})
 	case RolePartitionColumn:
-		return slices.Concat(r.columnRules(), when(!hive4, xmlText), when(hides, notHidden), when(r.Format == FormatParquet, parquetText),
-			[]rule{noSlash, noOuterBlank, width128, partitionDirectory})
+		return slices.Concat(r.columnRules(), when(hides, notHidden), when(r.Format == FormatParquet, parquetText),
+			when(r.isHive4ORC(), orcKeyNumber), []rule{noSlash, noOuterBlank, width128, partitionDirectory})
 	case RoleStructField:
 		return slices.Concat([]rule{fieldText}, when(hive4, noOuterSpace), r.formatRules(), when(r.Format == FormatParquet, parquetField))
+	case RoleAlias, RoleWindow:
+		return when(!hive4, xmlText)
 	case RoleTableAlias:
-		return when(hive4, noDot)
+		return slices.Concat(when(!hive4, xmlText), when(hive4, noDot))
 	case RoleFunction:
 		return []rule{functionWord, width128}
 	case RoleMacro:
-		return []rule{noDot}
+		return append(when(!hive4, xmlText), noDot)
 	case RoleRole:
 		return []rule{noBuiltInRole, noRowBreak, width128}
 	case RoleConstraint:
@@ -110,9 +131,9 @@ func (r Rules) rulesFor(role Role) []rule {
 	case RoleIndex:
 		return []rule{tableWord, width128}
 	case RolePrincipal:
-		return []rule{width128}
+		return []rule{noRowBreak, width128}
 	case RoleProperty:
-		return []rule{width256}
+		return []rule{xmlKey, width256}
 	case RoleKeyword:
 		return []rule{plainWord}
 	}
@@ -120,7 +141,8 @@ func (r Rules) rulesFor(role Role) []rule {
 }
 
 func (r Rules) columnRules() []rule {
-	return append([]rule{noDotColon, noLineBreak, noVirtualColumn}, when(r.Version.AtLeast(4, 0), noVirtualColumn4)...)
+	hive4 := r.Version.AtLeast(4, 0)
+	return slices.Concat([]rule{noDotColon, noLineBreak, noVirtualColumn}, when(hive4, noVirtualColumn4), when(!hive4, xmlText))
 }
 
 // formatRules are for the names that go into a table's files.

@@ -121,13 +121,18 @@ func (r Rules) stored(role Role, name string) string {
 	if role == RolePrincipal || role == RoleProperty {
 		return name
 	}
+	if role == RoleConstraint && r.Version.AtLeast(3, 0) {
+		return Fold(javaTrim(name))
+	}
 	return Fold(r.trim(role, name))
 }
 
 // trim drops the outer spaces that are not part of a name. Before Hive 4 they
-// are an error, and in a database's name only Db2 drops them reliably.
+// are an error. In the name of a database or an Avro table, only Db2 drops them reliably.
 func (r Rules) trim(role Role, name string) string {
-	if r.Version.AtLeast(4, 0) && (role == RoleTable || role == RoleView || role == RoleDatabase && r.Names == ProfileDb2) {
+	byHive := role == RoleView || role == RoleTable && r.Format != FormatAvro
+	byDb2 := r.Names == ProfileDb2 && (role == RoleDatabase || role == RoleTable)
+	if r.Version.AtLeast(4, 0) && (byHive || byDb2) {
 		return strings.Trim(name, " ")
 	}
 	return name

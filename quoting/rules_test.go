@@ -174,6 +174,6 @@ func BenchmarkCheck(b *testing.B) {
 
 func TestORCColumnsThatAFilterWouldMixUp(t *testing.T) {
 	orc := quoting.Rules{Format: quoting.FormatORC}
-	assert.Equal(t, []string{"net`gross", "a", "a_b_2", "x`y", "x_2", "c1`z", "end"},
+	assert.Equal(t, []string{"net`gross", "a", "a_b_2", "x`y", "x_2", "1`z", "end"},
 		orc.Legalize(quoting.RoleColumn, []string{"net`gross", "a", "a`b", "x`y", "x", "1`z", "end`"}))
 }

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/hiveq/hiveq/internal/lex"
@@ -31,7 +32,7 @@ func (b *binder) checkBoundNames() error {
 // leaves out those that are markers.
 func (s *Statement) checkNames(args []argument, format quoting.Format) error {
 	rules := quoting.Rules{Version: s.options.Version, Names: s.options.Names, Format: format, HasLocation: s.definition.hasLocation}
-	sets := map[int]*quoting.NameSet{}
+	members := memberSets{}
 	for _, name := range s.definition.names {
 		for _, parts := range s.spellings(name.Range, args) {
 			last := len(parts) - 1
@@ -40,10 +41,7 @@ func (s *Statement) checkNames(args []argument, format quoting.Format) error {
 				err = rules.Check(quoting.RoleDatabase, parts[0]) // Db2 creates a schema on first use
 			}
 			if err == nil && (name.scope == columnScope || name.role == quoting.RoleStructField) {
-				if sets[name.scope] == nil {
-					sets[name.scope] = rules.NewSet(name.role)
-				}
-				_, err = sets[name.scope].Add(parts[last])
+				err = members.add(rules, memberKind{name.scope, name.role}, parts[last])
 			}
 			if err != nil {
 				return s.errorAt(name.From, err)
@@ -51,6 +49,30 @@ func (s *Statement) checkNames(args []argument, format quoting.Format) error {
 		}
 	}
 	return nil
+}
+
+// memberSets holds the columns, partition columns and struct fields seen so far.
+type memberSets map[memberKind]*quoting.NameSet
+
+type memberKind struct {
+	scope int
+	role  quoting.Role
+}
+
+// add refuses a name that clashes with a sibling. A partition column is a
+// sibling of the columns too, but is not bound by their rules.
+func (m memberSets) add(rules quoting.Rules, kind memberKind, name string) error {
+	if columns := m[memberKind{kind.scope, quoting.RoleColumn}]; columns != nil && kind.role == quoting.RolePartitionColumn {
+		_, err := columns.Add(name)
+		if refusal, ok := errors.AsType[*quoting.NameError](err); ok && refusal.ClashesWith != "" {
+			return err
+		}
+	}
+	if m[kind] == nil {
+		m[kind] = rules.NewSet(kind.role)
+	}
+	_, err := m[kind].Add(name)
+	return err
 }
 
 // spellings returns the parts of the name that the tokens spell, or of each

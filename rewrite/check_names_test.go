@@ -60,6 +60,7 @@ func TestNamesThatAreNotIntroducedPass(t *testing.T) {
 		"CREATE TABLE t (a struct<x:int>, b struct<X:int>, `${v}` INT, c_${v} INT)",
 		"CREATE TABLE t STORED AS PARQUET AS SELECT 1 + `a b`, NOT `a b`, `a b` AS c, CASE WHEN a THEN 1 END, CASE WHEN a THEN 2 end FROM u UNION SELECT 1 AS `d.e`",
 		"CREATE EXTERNAL TABLE `_x` (a INT) LOCATION '/x'",
+		"CREATE TABLE t (a INT) PARTITIONED BY (`p-1` INT) STORED AS AVRO",
 		"CREATE VIEW v (a) AS SELECT 1 AS `b.c`",
 		"CREATE TABLE t (`a b` INT) STORED BY ICEBERG STORED AS PARQUET",
 		"ALTER TABLE t CHANGE `geo.lat` lat DOUBLE",
@@ -74,6 +75,7 @@ func TestNamesThatDifferOnlyInCaseClash(t *testing.T) {
 	for _, query := range []string{
 		"CREATE TABLE t (Total INT, toTAL INT)",
 		"CREATE TABLE t (Total INT) PARTITIONED BY (toTAL INT)",
+		"CREATE TABLE t (a INT) PARTITIONED BY (Total INT, toTAL INT)",
 		"CREATE TABLE t (s struct<Total:int, toTAL:int>)",
 		"CREATE TABLE t AS SELECT u.Total, 2 AS toTAL FROM u",
 	} {
@@ -81,6 +83,10 @@ func TestNamesThatDifferOnlyInCaseClash(t *testing.T) {
 		assert.ErrorContains(t, err, "Total", query)
 		assert.ErrorContains(t, err, "toTAL", query)
 	}
+}
+
+func TestPartitionColumnThatORCTakesForAColumnIsRefused(t *testing.T) {
+	refuses(t, "1:45", "mix it up", newest, "CREATE TABLE t (`a``b` INT) PARTITIONED BY (a INT) STORED AS ORC")
 }
 
 func TestNameWrappedInBackticksIsRefused(t *testing.T) {

@@ -8,15 +8,23 @@ import (
 	"github.com/hiveq/hiveq/internal/lex"
 )
 
-var complexMismatch = regexp.MustCompile(`(Cannot convert column|Argument type mismatch).*(array|map|struct)<`)
+var (
+	complexMismatch = regexp.MustCompile(`(Cannot convert column|Argument type mismatch).*(array|map|struct)<`)
+	brokenJobFile   = regexp.MustCompile(`Invalid UTF-16 surrogate|Illegal character entity|SAXParseException.*job\.xml`)
+)
 
 // Hint returns advice to go with the server's error message for this
 // statement, or "". Hive's parse errors do not say when the cause is a reserved
 // word used as a name, and that is repaired only where one reading exists. Nor do
-// its type errors say how to give a complex argument another type.
+// its type errors say how to give a complex argument another type, nor its XML
+// errors that a character of the statement is the cause.
 func (s *Statement) Hint(message string) string {
 	if len(s.parameters) > 0 && complexMismatch.MatchString(message) {
 		return "Hive converts nothing inside an ARRAY, a MAP or a STRUCT; give the argument its column's type with hivetype.As"
+	}
+	if brokenJobFile.MatchString(message) {
+		return "Hive copies the statement into a job's XML file, which cannot hold a control character, nor an emoji cut in two to make the job's name; " +
+			"bind such a value as an argument, or for an emoji set mapreduce.job.name"
 	}
 	if !strings.Contains(message, "ParseException") {
 		return ""
