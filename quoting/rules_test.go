@@ -38,9 +38,16 @@ func TestRefusalHasTheRuleAndTheNearestName(t *testing.T) {
 		{quoting.Rules{}, quoting.RolePartitionColumn, "a/b", "/", "a_b"},
 		{quoting.Rules{}, quoting.RoleTable, "Café", "ASCII", "Cafe"},
 		{quoting.Rules{}, quoting.RoleDatabase, "/etc", "outside", "etc"},
+		{quoting.Rules{}, quoting.RoleDatabase, "@home", "catalog", "home"},
+		{quoting.Rules{}, quoting.RoleDatabase, "c#", "drop", "c"},
+		{quoting.Rules{}, quoting.RoleDatabase, "a///b", "share", "a/_/b"},
+		{quoting.Rules{}, quoting.RoleView, "a:b/c:d", "URI", "a_b/c:d"},
+		{quoting.Rules{}, quoting.RoleProperty, "a\x01b", "control", "a_b"},
 		{quoting.Rules{}, quoting.RoleKeyword, "map join", "ASCII", "map_join"},
 		{hive3, quoting.RoleTable, "test+1", "before Hive 4", "test_1"},
-		{quoting.Rules{Format: quoting.FormatText}, quoting.RoleTable, "_tmp", "hides", "tmp"},
+		{hive3, quoting.RoleColumn, "a\x01b", "control", "a_b"},
+		{quoting.Rules{Format: quoting.FormatORC}, quoting.RoleTable, "_tmp", "hides", "tmp"},
+		{quoting.Rules{Format: quoting.FormatORC}, quoting.RolePartitionColumn, "0", "position", "c0"},
 		{quoting.Rules{Format: quoting.FormatParquet}, quoting.RoleColumn, "Unit Price", "Parquet", "Unit_Price"},
 		{quoting.Rules{Format: quoting.FormatAvro}, quoting.RoleColumn, "2nd", "Avro", "_2nd"},
 	} {
@@ -148,6 +155,15 @@ func TestNameSet(t *testing.T) {
 	assert.Empty(t, refusal(t, err).ClashesWith)
 	_, _, ok = set.Lookup("a.b")
 	assert.False(t, ok)
+}
+
+func TestConstraintsClashByTheirTrimmedNames(t *testing.T) {
+	p := newProber(t, testhive.Start(t))
+	set := p.rules.NewSet(quoting.RoleConstraint)
+	_, err := set.Add("key")
+	require.NoError(t, err)
+	_, err = set.Add(" key\t")
+	assert.Equal(t, p.try(probeConstraints, "key", " key\t") == nil, err == nil, err)
 }
 
 func TestPrincipalsAndPropertiesKeepTheirCase(t *testing.T) {
