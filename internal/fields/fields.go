@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Field is an exported field, with the name that it has in Hive.
@@ -17,8 +18,19 @@ type Field struct {
 
 // Of lists a struct's fields. A field's name is its hive tag, or else its own in
 // lower case; the tag "-" leaves it out. An embedded struct with no tag stands
-// for its fields.
+// for its fields. The result is shared, and must not be changed.
 func Of(t reflect.Type) []Field {
+	all, ok := known.Load(t)
+	if !ok {
+		all, _ = known.LoadOrStore(t, list(t))
+	}
+	return all.([]Field)
+}
+
+// known holds the fields by type, as Of is called for each value.
+var known sync.Map
+
+func list(t reflect.Type) []Field {
 	var all []Field
 	for field := range t.Fields() {
 		tag := field.Tag.Get("hive")
