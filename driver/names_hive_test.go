@@ -109,6 +109,7 @@ func TestBadNamesAreRefusedBeforeSending(t *testing.T) {
 	for _, query := range []string{
 		"CREATE TABLE t AS SELECT 1 AS `geo.lat`",
 		"CREATE TABLE t AS SELECT 1 AS `ns:key`",
+		"CREATE TABLE t AS SELECT 1 row__id",
 		"CREATE TABLE t (```a``` INT)",
 		"CREATE TABLE t (a INT) PARTITIONED BY (`a/b` INT)",
 	} {
@@ -119,6 +120,33 @@ func TestBadNamesAreRefusedBeforeSending(t *testing.T) {
 	_, err := testhive.Open(t, hive.DSN, "names=db2").Exec("CREATE DATABASE `sales#`")
 	assert.ErrorContains(t, err, "SQL0113N")
 	assert.Empty(t, testhive.Query(t, hive.DB, "SHOW TABLES"))
+}
+
+func TestNamesThatOnlyAPlainTableCannotHave(t *testing.T) {
+	hive := testhive.Start(t)
+	conn, err := hive.DB.Conn(t.Context())
+	require.NoError(t, err)
+	defer conn.Close()
+	const schema = `{"type": "record", "name": "r", "fields": [{"name": "x", "type": "int"}]}`
+	for query, statements := range map[string][]string{
+		"SELECT max(x) FROM _temporary": {"CREATE TEMPORARY TABLE _temporary AS SELECT 1 AS x"},
+		"SELECT max(x) FROM _external":  {"CREATE EXTERNAL TABLE e (x INT)", "INSERT INTO e VALUES (1)", "ALTER TABLE e RENAME TO _external"},
+		"SELECT max(`geo.lat`) FROM v":  {"CREATE TABLE one AS SELECT 1 x", "CREATE VIEW v AS SELECT x AS `geo.lat`, input__file__name FROM one"},
+		"SELECT max(x) FROM 1st":        {"CREATE TABLE 1st STORED AS AVRO TBLPROPERTIES ('avro.schema.literal'='" + schema + "')", "INSERT INTO 1st VALUES (1)"},
+		"SELECT max(`p-1`) FROM keyed":  {"CREATE TABLE keyed (x INT) PARTITIONED BY (`p-1` INT) STORED AS AVRO", "INSERT INTO keyed PARTITION (`p-1`=1) VALUES (2)"},
+		"SELECT `my-abs`(-1)":           {"CREATE TEMPORARY FUNCTION `my-abs` AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFAbs'"},
+	} {
+		for _, statement := range statements {
+			testhive.Exec(t, conn, statement)
+		}
+		assert.Equal(t, [][]string{{"1"}}, testhive.Query(t, conn, query))
+	}
+	if testhive.AtLeast(t, hive.DB, 4, 0) {
+		testhive.Exec(t, conn, "CREATE TABLE selected PARTITIONED BY (`p-1`) STORED AS AVRO AS SELECT 2 x, 1 `p-1`")
+		assert.Equal(t, [][]string{{"2", "1"}}, testhive.Query(t, conn, "SELECT * FROM selected"))
+	}
+	_, err = conn.ExecContext(t.Context(), "ALTER TABLE keyed RENAME TO _moved")
+	assert.ErrorContains(t, err, "hides")
 }
 
 // These are the statements with which quoted identifiers were proposed for Hive.

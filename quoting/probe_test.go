@@ -11,6 +11,8 @@ import (
 	"github.com/hiveq/hiveq/quoting"
 )
 
+const absClass = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFAbs"
+
 // readColumns reads a relation whose one row has each name's number in its column.
 func (p *prober) readColumns(from string, names []string) {
 	stored := folded(names)
@@ -27,6 +29,18 @@ func probeColumns(p *prober, names []string) {
 	p.expectTwice(numbers(names), "SELECT %s FROM %s WHERE %s", each(folded(names), "@", ","), table, each(folded(names), "@ >= #", " AND "))
 }
 
+// probeViewColumns names the columns of one view by labels, and of another by a list.
+func probeViewColumns(p *prober, names []string) {
+	labelled, listed := p.newTable(), p.newTable()
+	p.exec("CREATE VIEW %s AS SELECT %s FROM one_row", labelled, each(names, "x * # AS @", ","))
+	p.exec("CREATE VIEW %s (%s) AS SELECT %s FROM one_row", listed, each(names, "@", ","), each(names, "x * #", ","))
+	for _, view := range []string{labelled, listed} {
+		p.same("stored names", folded(names), p.expect(numbers(names), "SELECT * FROM %s", view))
+		p.readColumns(view, names)
+		p.expectTwice(numbers(names), "SELECT %s FROM %s", each(folded(names), "@", ","), view)
+	}
+}
+
 func probePartitionColumns(p *prober, names []string) {
 	table, columns := p.newTable(), append(fillers(names[0]), "tail")
 	zeros := slices.Repeat([]string{"0"}, len(columns))
@@ -36,7 +50,7 @@ func probePartitionColumns(p *prober, names []string) {
 	// The metastore makes a join of each comparison, and Derby takes seconds to plan dozens. It leaves a sum to Hive.
 	stored := folded(names)
 	p.expectTwice(numbers(names), "SELECT %s FROM %s WHERE %s AND %s + 0 = 1", each(stored, "@", ","), table, each(stored, "@ = #", " AND "), quoted(stored[0]))
-	p.expect([]string{"0"}, "SELECT tail FROM %s WHERE %s", table, each(stored[:min(len(names), 3)], "@ = #", " AND "))
+	p.expect(append(zeros, numbers(names)...), "SELECT * FROM %s WHERE %s", table, each(stored[:min(len(names), 3)], "@ = #", " AND "))
 }
 
 func probeStructFields(p *prober, names []string) {
@@ -122,7 +136,7 @@ func probeDatabases(p *prober, names []string) {
 
 func probeFunctions(p *prober, names []string) {
 	for _, name := range names {
-		p.exec("CREATE FUNCTION %s.%s AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFAbs'", p.database, quoted(name))
+		p.exec("CREATE FUNCTION %s.%s AS '%s'", p.database, quoted(name), absClass)
 		if p.err == nil {
 			defer p.undo("DROP FUNCTION %s.%s", p.database, quoted(name))
 		}
@@ -138,6 +152,16 @@ func probeMacros(p *prober, names []string) {
 		}
 	}
 	p.expectTwice(numbers(names), "SELECT %s FROM one_row", each(names, "@()", ","))
+}
+
+func probeTemporaryFunctions(p *prober, names []string) {
+	for _, name := range names {
+		p.exec("CREATE TEMPORARY FUNCTION %s AS '%s'", quoted(name), absClass)
+		if p.err == nil {
+			defer p.undo("DROP TEMPORARY FUNCTION %s", quoted(name))
+		}
+	}
+	p.expectTwice(numbers(names), "SELECT %s FROM one_row", each(names, "@(#)", ","))
 }
 
 func probeRoles(p *prober, names []string) {
@@ -199,13 +223,4 @@ func probeIndexes(p *prober, names []string) {
 		}
 	}
 	p.exec("ALTER INDEX %s ON %s REBUILD", quoted(names[0]), table)
-}
-
-func probeFormats(p *prober, names []string) {
-	for _, name := range names {
-		table := p.newTable()
-		p.exec("CREATE TABLE %s (x INT) STORED AS %s", table, quoted(name))
-		p.exec("INSERT INTO %s VALUES (1)", table)
-		p.expect([]string{"1"}, "SELECT x FROM %s", table)
-	}
 }

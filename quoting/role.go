@@ -6,8 +6,8 @@ import "strings"
 type Role uint8
 
 const (
-	// RoleColumn is a column of a table or view, including one that a select
-	// alias names in CREATE TABLE AS or CREATE VIEW.
+	// RoleColumn is a column of a table or a materialized view, including one
+	// that a select alias names in CREATE TABLE AS.
 	RoleColumn Role = iota
 	// RoleDatabase is a database, also called a schema.
 	RoleDatabase
@@ -26,7 +26,7 @@ const (
 	RoleTableAlias
 	// RoleFunction is a permanent function, without its database.
 	RoleFunction
-	// RoleMacro is a temporary macro.
+	// RoleMacro is a temporary macro or a temporary function.
 	RoleMacro
 	// RoleRole is a role to which privileges are granted.
 	RoleRole
@@ -44,11 +44,13 @@ const (
 	// RoleKeyword is a file format, privilege or hint: a plain word, whose
 	// meaning is up to the server.
 	RoleKeyword
+	// RoleViewColumn is a column of a view that is not materialized.
+	RoleViewColumn
 )
 
 var roleNames = []string{
 	"column", "database", "table", "view", "partition column", "struct field", "alias", "table alias",
-	"function", "macro", "role", "constraint", "window", "index", "principal", "property", "keyword",
+	"function", "macro", "role", "constraint", "window", "index", "principal", "property", "keyword", "view column",
 }
 
 // ParseRole reads what [Role.String] returns. A hyphen or an underscore may

@@ -99,20 +99,21 @@ var (
 // rulesFor returns the rules for a name in the given role.
 func (r Rules) rulesFor(role Role) []rule {
 	hive4, db2 := r.Version.AtLeast(4, 0), r.Names == ProfileDb2
-	hides := r.Format != FormatUnknown
 	switch role {
 	case RoleDatabase:
 		return slices.Concat(when(!hive4, objectWord), when(hive4, tableText), []rule{noOuterSpace}, when(db2, db2SchemaStart, db2SchemaEnd),
 			when(hive4, noCatalogStart, noCatalogEnd), when(!r.HasLocation, noPattern, notRooted, oneSlash), []rule{width128})
 	case RoleTable:
 		return slices.Concat(when(!hive4, tableWord), []rule{tableText, width256}, when(r.Format == FormatAvro, avroWord, avroTableStart),
-			when(!r.HasLocation && hides, notHidden), when(!r.HasLocation, tableDirectory))
+			when(!r.HasLocation, notHidden, tableDirectory))
 	case RoleView:
 		return slices.Concat(when(!hive4, tableWord), []rule{tableText, noURIScheme, width256})
 	case RoleColumn:
 		return slices.Concat(r.columnRules(), r.formatRules(), when(r.misreadsORC(role), orcEnds, orcNumber), []rule{width767})
+	case RoleViewColumn:
+		return slices.Concat([]rule{noLineBreak}, when(db2, noDotColon), when(!hive4, xmlText), []rule{width767})
 	case RolePartitionColumn:
-		return slices.Concat(r.columnRules(), when(hides, notHidden), when(r.Format == FormatParquet, parquetText),
+		return slices.Concat(r.columnRules(), []rule{notHidden}, when(r.Format == FormatParquet, parquetText),
 			when(r.isHive4ORC(), orcKeyNumber), []rule{noSlash, noOuterBlank, width128, partitionDirectory})
 	case RoleStructField:
 		return slices.Concat([]rule{fieldText}, when(hive4, noOuterSpace), r.formatRules(), when(r.Format == FormatParquet, parquetField))

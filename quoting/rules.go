@@ -13,9 +13,9 @@ type Rules struct {
 	Version Version
 	Names   Profile
 	Format  Format
-	// HasLocation says that a table is created with a LOCATION, or that a
-	// database and all its tables are. It lifts the rules that come from using
-	// the name for a directory.
+	// HasLocation says that a table is temporary or is created with a LOCATION,
+	// or that a database and all its tables have one. It lifts the rules that
+	// come from using the name for a directory.
 	HasLocation bool
 }
 

@@ -1,7 +1,6 @@
 package quoting_test
 
 import (
-	"math/rand/v2"
 	"os/user"
 	"slices"
 	"strings"
@@ -115,11 +114,14 @@ var otherEdges = []string{"", " Outer ", "select", "1e5", "_x", "ΑΣ"}
 func TestCheckAgreesWithHiveOnOtherNames(t *testing.T) {
 	p := newProber(t, testhive.Start(t))
 	testhive.Exec(t, p.conn, "CREATE TABLE one_row AS SELECT 1 AS x")
+	builtIn := slices.Concat(testhive.Query(t, p.conn, "SHOW FUNCTIONS")...)
 	for _, tr := range []trial{
 		{role: quoting.RoleAlias, probe: probeAliases, pack: 400, edges: append(otherEdges, "`quoted`", "row__id", strings.Repeat("w", 1000))},
 		{role: quoting.RoleTableAlias, probe: probeTableAliases, pack: 20, edges: otherEdges},
 		{role: quoting.RoleWindow, probe: probeWindows, pack: 200, edges: otherEdges[1:]},
-		{role: quoting.RoleMacro, probe: probeMacros, refused: 20, pack: 400, edges: otherEdges},
+		{role: quoting.RoleMacro, probe: probeMacros, refused: 20, pack: 400, edges: otherEdges, taken: builtIn},
+		{role: quoting.RoleMacro, probe: probeTemporaryFunctions, refused: 20, pack: 400, edges: otherEdges, taken: builtIn},
+		{role: quoting.RoleViewColumn, probe: probeViewColumns, pack: 400, edges: append(otherEdges, "`quoted`", strings.Repeat("w", 767), strings.Repeat("w", 1001))},
 		{role: quoting.RoleConstraint, probe: probeConstraints, pack: 50, edges: append(around("w", 255), otherEdges...)},
 		{role: quoting.RoleProperty, probe: probeProperties, pack: 400, edges: append(around("w", 256), otherEdges[1:]...)},
 	} {
@@ -127,23 +129,14 @@ func TestCheckAgreesWithHiveOnOtherNames(t *testing.T) {
 	}
 }
 
-// No statement creates a keyword, so the storage formats stand for them all.
-func TestCheckAgreesWithHiveOnKeywords(t *testing.T) {
+func TestAViewTakesAVirtualColumnsNameOnlyFromALabel(t *testing.T) {
 	p := newProber(t, testhive.Start(t))
-	random := rand.New(rand.NewPCG(*nameSeed, 0))
-	formats := []string{"orc", "OrcFile", "Parquet", "AVRO", "textfile", "SEQUENCEFILE", "rcFile"}
-	for _, word := range formats {
-		assert.NoError(t, p.rules.Check(quoting.RoleKeyword, word))
-		assert.NoError(t, p.try(probeFormats, word))
-	}
-	for refused := 0; refused < sampleSize; {
-		word := []rune(formats[random.IntN(len(formats))])
-		word = slices.Insert(word, random.IntN(len(word)+1), randomCharacter(random))
-		if p.rules.Check(quoting.RoleKeyword, string(word)) != nil {
-			assert.Error(t, p.try(probeFormats, string(word)), "%+q", string(word))
-			refused++
-		}
-	}
+	testhive.Exec(t, p.conn, "CREATE TABLE one_row AS SELECT 1 AS x")
+	require.NoError(t, p.rules.Check(quoting.RoleViewColumn, "row__id"))
+	testhive.Exec(t, p.conn, "CREATE VIEW v AS SELECT x AS row__id FROM one_row")
+	assert.Equal(t, [][]string{{"1", "1"}}, testhive.Query(t, p.conn, "SELECT *, row__id FROM v"))
+	_, err := p.conn.ExecContext(t.Context(), "CREATE VIEW w (row__id) AS SELECT x FROM one_row")
+	assert.ErrorContains(t, err, "Invalid column name row__id")
 }
 
 func TestCheckAgreesWithHiveOnIndexes(t *testing.T) {

@@ -70,7 +70,7 @@ func TestUnknownRulesAreAnError(t *testing.T) {
 }
 
 func TestRolesFormatsAndProfilesParse(t *testing.T) {
-	for role := range quoting.RoleKeyword + 1 {
+	for role := range quoting.RoleViewColumn + 1 {
 		parsed, err := quoting.ParseRole(strings.ReplaceAll(role.String(), " ", "-"))
 		require.NoError(t, err)
 		assert.Equal(t, role, parsed)
@@ -104,7 +104,7 @@ func TestSuggestAndLegalizeGiveLegalDistinctNames(t *testing.T) {
 		names = append(names, randomText(random, []rune(unusual+"aA1"), 1+random.IntN(4)))
 	}
 	for _, rules := range everyRules() {
-		for role := range quoting.RoleKeyword + 1 {
+		for role := range quoting.RoleViewColumn + 1 {
 			legal, set := rules.Legalize(role, names), rules.NewSet(role)
 			for _, name := range legal {
 				_, _, taken := set.Lookup(name)

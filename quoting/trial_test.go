@@ -49,6 +49,8 @@ type trial struct {
 	// proven are the slow characters whose refusal another trial proves.
 	proven string
 	edges  []string
+	// taken are names that the server has in use, and are not tried.
+	taken []string
 }
 
 // inCompany returns a name with the others that it takes for Hive to read the wrong data.
@@ -183,6 +185,9 @@ func (tr trial) compare(t *testing.T, p *prober, format quoting.Format, accepted
 	t.Run(strings.TrimSuffix(tr.role.String()+" "+format.String(), " unknown"), func(t *testing.T) {
 		p.rules.Format = format
 		names := newSample(p.rules, tr.role)
+		for _, name := range tr.taken {
+			names.seen[name] = true
+		}
 		names.addChosen(tr)
 		require.True(t, names.addGenerated(accepted, refused, tr.slow), "too few names")
 		t.Logf("%d names accepted, %d refused", len(names.accepted), len(names.refused))

@@ -3,35 +3,44 @@ package rewrite
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hiveq/hiveq/internal/lex"
 	"github.com/hiveq/hiveq/quoting"
 )
 
 // checkBoundNames judges the new names again, now that the arguments are known.
-// For an ALTER it looks the table up if its format could matter.
+// For an ALTER it looks the table up if its storage could matter.
 func (b *binder) checkBoundNames() error {
 	if len(b.definition.names) == 0 {
 		return nil
 	}
-	if err := b.checkNames(b.arguments, b.definition.format); err != nil || b.catalog == nil || b.definition.table.To == 0 {
+	if err := b.checkNames(b.arguments, b.definition.storage); err != nil || b.catalog == nil || b.definition.table.To == 0 {
 		return err
 	}
 	formats := []quoting.Format{quoting.FormatAvro, quoting.FormatParquet, quoting.FormatORC, quoting.FormatText}
-	if !slices.ContainsFunc(formats, func(format quoting.Format) bool { return b.checkNames(b.arguments, format) != nil }) {
+	if !slices.ContainsFunc(formats, func(format quoting.Format) bool { return b.checkNames(b.arguments, storage{format: format}) != nil }) {
 		return nil
 	}
 	_, table, err := b.table(b.definition.table)
 	if table == nil {
 		return err
 	}
-	return b.checkNames(b.arguments, table.Format)
+	return b.checkNames(b.arguments, table.storage())
+}
+
+// storage takes a table to have a location if RENAME leaves its directory alone.
+// Hive 4 may make a plain table external, and then still moves it.
+func (t *Table) storage() storage {
+	is := func(property string) bool { return strings.EqualFold(t.Properties[property], "true") }
+	hasLocation := is("EXTERNAL") && !is("TRANSLATED_TO_EXTERNAL") || t.Properties["storage_handler"] != ""
+	return storage{t.Format, hasLocation}
 }
 
 // checkNames judges the names that the statement introduces. Without args it
 // leaves out those that are markers.
-func (s *Statement) checkNames(args []argument, format quoting.Format) error {
-	rules := quoting.Rules{Version: s.options.Version, Names: s.options.Names, Format: format, HasLocation: s.definition.hasLocation}
+func (s *Statement) checkNames(args []argument, stored storage) error {
+	rules := quoting.Rules{Version: s.options.Version, Names: s.options.Names, Format: stored.format, HasLocation: stored.hasLocation}
 	members := memberSets{}
 	for _, name := range s.definition.names {
 		for _, parts := range s.spellings(name.Range, args) {

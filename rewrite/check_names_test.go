@@ -30,8 +30,15 @@ func TestIntroducedNamesAreChecked(t *testing.T) {
 		"CREATE TABLE t AS WITH w AS (SELECT 1 AS `x.y`) SELECT f(a, b) ▸`ns:key`": quoting.RoleColumn,
 		"CREATE TABLE t STORED AS PARQUET AS (SELECT DISTINCT 1, ▸`a b` FROM u)":   quoting.RoleColumn,
 		"CREATE TABLE t AS SELECT explode(m) AS (k, ▸`v.w`) FROM u":                quoting.RoleColumn,
-		"CREATE VIEW v (▸`a:b`) AS SELECT 1":                                       quoting.RoleColumn,
-		"ALTER VIEW v AS SELECT 1 AS ▸`a:b`":                                       quoting.RoleColumn,
+		"CREATE MATERIALIZED VIEW v AS SELECT 1 AS ▸`a:b`":                         quoting.RoleColumn,
+		"CREATE VIEW v (▸`a\x01`) AS SELECT 1":                                     quoting.RoleViewColumn,
+		"ALTER VIEW v AS SELECT 1 AS ▸`a\x01`":                                     quoting.RoleViewColumn,
+		"CREATE TABLE t AS SELECT u.`b`, 1 AS limit, limit, 2 AS ▸`a.b` FROM u":    quoting.RoleColumn,
+		"CREATE TABLE ▸`_x` LIKE u":                                                quoting.RoleTable,
+		"CREATE TABLE t AS SELECT 1 AS ▸`a.b` LIMIT 1":                             quoting.RoleColumn,
+		"CREATE TABLE t AS SELECT 1 AS ▸`a.b` SORT BY 1":                           quoting.RoleColumn,
+		"CREATE TABLE t (▸`a b` INT) STORED AS `PARQUET`":                          quoting.RoleColumn,
+		"CREATE TABLE t PARTITIONED BY (▸`_p`) AS SELECT * FROM u":                 quoting.RolePartitionColumn,
 		"ALTER TABLE t CHANGE COLUMN a ▸`geo.lat` DOUBLE":                          quoting.RoleColumn,
 		"ALTER TABLE t PARTITION (p=1) REPLACE COLUMNS (a INT, ▸`ns:key` CHAR(2))": quoting.RoleColumn,
 		"CREATE TABLE t (▸`a b` INT) ROW FORMAT SERDE '" + parquetSerDe + "'":      quoting.RoleColumn,
@@ -39,10 +46,11 @@ func TestIntroducedNamesAreChecked(t *testing.T) {
 		before, after, _ := strings.Cut(query, "▸`")
 		name, after, _ := strings.Cut(after, "`")
 		position := fmt.Sprint("1:", len(before)+1)
-		refuses(t, position, name, hive2, before+"?"+after, quoting.Ident(name))
+		shown := strings.TrimSuffix(name, "\x01")
+		refuses(t, position, shown, hive2, before+"?"+after, quoting.Ident(name))
 
 		query = strings.Replace(query, "▸", "", 1)
-		refuses(t, position, name, hive2, query)
+		refuses(t, position, shown, hive2, query)
 		_, err := rewrite.Parse(query, hive2)
 		var refusal *quoting.NameError
 		if assert.ErrorAs(t, err, &refusal, query) {
@@ -61,7 +69,10 @@ func TestNamesThatAreNotIntroducedPass(t *testing.T) {
 		"CREATE TABLE t STORED AS PARQUET AS SELECT 1 + `a b`, NOT `a b`, `a b` AS c, CASE WHEN a THEN 1 END, CASE WHEN a THEN 2 end FROM u UNION SELECT 1 AS `d.e`",
 		"CREATE EXTERNAL TABLE `_x` (a INT) LOCATION '/x'",
 		"CREATE TABLE t (a INT) PARTITIONED BY (`p-1` INT) STORED AS AVRO",
-		"CREATE VIEW v (a) AS SELECT 1 AS `b.c`",
+		"CREATE MATERIALIZED VIEW v (a) AS SELECT 1 AS `b.c`",
+		"CREATE TABLE t AS SELECT day, b, d + INTERVAL 1 DAY, a DIV B, f(a) OVER B, a IS NULL, lag(a) IGNORE NULLS FROM u",
+		"CREATE TABLE `_t` (a INT) PARTITIONED BY (`_p` INT) STORED BY ICEBERG",
+		"ALTER TABLE t RENAME TO `_x`",
 		"CREATE TABLE t (`a b` INT) STORED BY ICEBERG STORED AS PARQUET",
 		"ALTER TABLE t CHANGE `geo.lat` lat DOUBLE",
 		"SELECT 1 AS `a.b`, 2 AS `A.B`",
@@ -77,6 +88,8 @@ func TestNamesThatDifferOnlyInCaseClash(t *testing.T) {
 		"CREATE TABLE t (Total INT) PARTITIONED BY (toTAL INT)",
 		"CREATE TABLE t (a INT) PARTITIONED BY (Total INT, toTAL INT)",
 		"CREATE TABLE t (s struct<Total:int, toTAL:int>)",
+		"CREATE TABLE t AS SELECT u.group, 1 AS order, Total, toTAL FROM u",
+		"CREATE TABLE t AS SELECT 1 Total, 2 toTAL",
 		"CREATE TABLE t AS SELECT u.Total, 2 AS toTAL FROM u",
 	} {
 		_, err := rewrite.Parse(query, newest)

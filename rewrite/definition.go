@@ -1,23 +1,27 @@
 package rewrite
 
 import (
-	"strings"
-
 	"github.com/hiveq/hiveq/internal/lex"
 	"github.com/hiveq/hiveq/quoting"
 )
 
 // definition is the names that a CREATE or an ALTER introduces.
 type definition struct {
-	names       []newName
-	format      quoting.Format
-	hasLocation bool
-	// table is the one that an ALTER changes, which has a format already.
+	names []newName
+	storage
+	// table is the one that an ALTER changes, which has its storage already.
 	table  lex.Range
 	scopes int
 }
 
-// newName is one of them.
+// storage is what the rules for names need to know of a table.
+type storage struct {
+	format quoting.Format
+	// hasLocation is true unless the name is known to become a directory.
+	hasLocation bool
+}
+
+// newName is a name in a definition.
 type newName struct {
 	lex.Range
 	role quoting.Role
@@ -45,7 +49,7 @@ func (s *Statement) findDefinition() {
 	case d.Is(i, "CREATE"):
 		d.create(i + 1)
 	case d.Is(i, "ALTER", "TABLE"):
-		s.definition.table = d.qualifiedName(i + 2)
+		s.definition.table, s.definition.hasLocation = d.qualifiedName(i+2), true
 		d.alter(s.definition.table.To, quoting.RoleTable)
 	case d.Is(i, "ALTER", "VIEW"):
 		d.alter(d.qualifiedName(i+2).To, quoting.RoleView)
@@ -83,7 +87,9 @@ func (d definer) introduceMember(i int, role quoting.Role, scope int) {
 }
 
 func (d definer) create(i int) {
+	temporary, materialized := false, false
 	for d.IsAny(i, "OR", "REPLACE", "TEMPORARY", "TRANSACTIONAL", "EXTERNAL", "MANAGED", "MATERIALIZED", "REMOTE") {
+		temporary, materialized = temporary || d.Is(i, "TEMPORARY"), materialized || d.Is(i, "MATERIALIZED")
 		i++
 	}
 	kind := i
@@ -95,80 +101,30 @@ func (d definer) create(i int) {
 		for i = d.introduce(i, quoting.RoleDatabase); i < d.Len(); i++ {
 			d.definition.hasLocation = d.definition.hasLocation || d.Is(i, "LOCATION")
 		}
+	case d.Is(kind, "MACRO"), d.Is(kind, "FUNCTION") && temporary:
+		d.introduce(i, quoting.RoleMacro)
 	case d.Is(kind, "FUNCTION"):
 		d.introduce(i, quoting.RoleFunction)
 	case d.Is(kind, "ROLE"):
 		d.introduce(i, quoting.RoleRole)
-	case d.Is(kind, "MACRO"):
-		d.introduce(i, quoting.RoleMacro)
 	case d.Is(kind, "TABLE"):
 		i = d.introduce(i, quoting.RoleTable)
 		if !d.Is(i, "LIKE") {
 			d.definition.format = quoting.FormatText // Hive's default, unless a clause says otherwise
 		}
-		d.tableClauses(d.columns(i, quoting.RoleColumn), true)
+		d.definition.hasLocation = temporary
+		d.tableBody(d.columns(i, quoting.RoleColumn), quoting.RoleColumn, true)
 	case d.Is(kind, "VIEW"):
+		role := quoting.RoleViewColumn
+		if materialized {
+			role = quoting.RoleColumn
+		}
 		names, end := d.markNameList(d.introduce(i, quoting.RoleView))
 		for _, name := range names {
-			d.introduceMember(name, quoting.RoleColumn, columnScope)
+			d.introduceMember(name, role, columnScope)
 		}
-		d.tableClauses(end, names == nil)
+		d.tableBody(end, role, names == nil)
 	}
-}
-
-// tableClauses reads what follows the columns of a table or a view. If
-// queryNamesColumns, a query at the end introduces its labels as columns.
-func (d definer) tableClauses(i int, queryNamesColumns bool) {
-	var partitionedByLabel []int
-	handler := false
-	for ; i < d.Len(); i++ {
-		switch {
-		case d.IsSymbol(i, '('):
-			if d.IsAny(i-1, "BY", "ON") && d.IsAny(i-2, "PARTITIONED", "CLUSTERED", "SORTED", "SKEWED", "DISTRIBUTED") {
-				names, _ := d.markNameList(i)
-				if d.Is(i-2, "PARTITIONED") {
-					if partitionedByLabel = names; names == nil {
-						d.columns(i, quoting.RolePartitionColumn)
-					}
-				}
-			}
-			i = d.Closing(i)
-		case d.Is(i, "LOCATION"):
-			d.definition.hasLocation = true
-		case d.Is(i, "STORED", "BY"):
-			handler = true
-		case d.Is(i, "STORED", "AS"):
-			i += 2
-			if format, err := quoting.ParseFormat(d.Text(i)); err == nil {
-				d.definition.format = format
-			}
-		case d.IsAny(i-1, "SERDE", "OUTPUTFORMAT") && d.Kind(i) == lex.String:
-			d.definition.format = max(d.definition.format, formatOfClass(d.Text(i)))
-		case d.Is(i, "AS") && !d.Is(i-1, "DEFINED"):
-			if queryNamesColumns {
-				d.labels(i + 1)
-			}
-			i = d.Len()
-		}
-	}
-	if handler {
-		d.definition.format = quoting.FormatUnknown // Iceberg, for one, maps names itself
-	}
-	for _, name := range partitionedByLabel {
-		d.introduceMember(name, quoting.RolePartitionColumn, d.newScope())
-	}
-}
-
-// formatOfClass recognises Hive's own SerDe and output format classes.
-func formatOfClass(class string) quoting.Format {
-	for prefix, format := range map[string]quoting.Format{
-		"ql.io.orc.": quoting.FormatORC, "ql.io.parquet.": quoting.FormatParquet, "ql.io.avro.": quoting.FormatAvro, "serde2.avro.": quoting.FormatAvro,
-	} {
-		if strings.Contains(class, "org.apache.hadoop.hive."+prefix) {
-			return format
-		}
-	}
-	return quoting.FormatUnknown
 }
 
 // columns reads a list of definitions, if one opens at token i, and returns its end.
@@ -249,65 +205,6 @@ func (d definer) alter(i int, role quoting.Role) {
 			d.constraints(d.columnType(i+2, d.Len()), d.Len())
 		}
 	case role == quoting.RoleView && d.Is(i, "AS"):
-		d.labels(i + 1)
+		d.labels(i+1, quoting.RoleViewColumn)
 	}
-}
-
-// labels introduces as columns the labels that the query at token i spells out.
-func (d definer) labels(i int) {
-	for d.IsSymbol(i, '(') {
-		i++
-	}
-	for ; i < d.Len() && !d.Is(i, "SELECT"); i++ {
-		if d.IsSymbol(i, '(') {
-			i = d.Closing(i)
-		}
-	}
-	for i++; d.IsAny(i, "ALL", "DISTINCT") || d.Kind(i) == lex.Hint; {
-		i++
-	}
-	list := lex.Range{From: i, To: i}
-	for ; list.To < d.Len() && !d.endsSelectList(list.To); list.To++ {
-		if d.IsSymbol(list.To, '(') {
-			list.To = min(d.Closing(list.To), d.Len()-1)
-		}
-	}
-	for _, item := range d.Items(list) {
-		for _, label := range d.labelsOf(item) {
-			d.definition.names = append(d.definition.names, newName{lex.Range{From: label, To: label + 1}, quoting.RoleColumn, columnScope})
-		}
-	}
-}
-
-func (d definer) endsSelectList(i int) bool {
-	return d.IsSymbol(i, ')') || d.IsAny(i, "FROM", "UNION", "INTERSECT", "EXCEPT", "MINUS", "WHERE", "GROUP", "ORDER") && !d.Is(i-1, "DISTINCT")
-}
-
-// labelsOf returns the tokens that name the columns of one select item.
-func (d definer) labelsOf(item lex.Range) []int {
-	last := item.To - 1
-	if d.IsSymbol(last, ')') {
-		for i := item.From; i < last; i++ {
-			if d.Is(i, "AS") && d.IsSymbol(i+1, '(') {
-				names, _ := d.markNameList(i + 1)
-				return names
-			}
-		}
-	}
-	if last < item.From || !d.isName(last) {
-		return nil
-	}
-	isKeyword := func(i int) bool { return d.Kind(i) == lex.Word && d.options.Version.IsReserved(d.Text(i)) }
-	endsValue := d.IsSymbol(last-1, ')') || d.IsSymbol(last-1, ']') || d.IsAny(last-1, "END", "NULL", "TRUE", "FALSE") ||
-		d.Kind(last-1) != lex.Symbol && !isKeyword(last-1)
-	switch {
-	case d.Is(last-1, "AS"):
-	case d.qualifiedName(item.From) == item:
-		if isKeyword(last) || d.options.Mode == quoting.ModeNone && strings.HasPrefix(d.Text(last), "`") {
-			return nil // NULL and the like, or a regex
-		}
-	case !endsValue || d.Kind(last) == lex.Word: // a bare word may be part of the expression, as in INTERVAL 1 DAY
-		return nil
-	}
-	return []int{last}
 }

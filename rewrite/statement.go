@@ -64,7 +64,7 @@ func Parse(query string, options Options) (*Statement, error) {
 	if err := s.findEdits(); err != nil {
 		return nil, err
 	}
-	if err := s.checkNames(nil, s.definition.format); err != nil {
+	if err := s.checkNames(nil, s.definition.storage); err != nil {
 		return nil, err
 	}
 	s.findBoundValues()

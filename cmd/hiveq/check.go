@@ -40,7 +40,7 @@ The exit code is 3 if there are findings.`,
 		rules quoting.Rules
 		roles []string
 	)
-	for r := quoting.RoleColumn; r <= quoting.RoleKeyword; r++ {
+	for r := quoting.RoleColumn; r <= quoting.RoleViewColumn; r++ {
 		roles = append(roles, strings.ReplaceAll(r.String(), " ", "-"))
 	}
 	addParsedFlag(cmd, &role, "role", "check names in this role", quoting.ParseRole, roles...)
