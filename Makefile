@@ -12,7 +12,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(if $(shell command -v golangci-lint),golangci-lint,go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION))
 
 WITH_HIVE = go run ./internal/cmd/localhive -hive '$(HIVE)'
-GO_TEST = go test $(RACE) -count=1 -timeout 20m -run '$(value RUN)' $(PKG)
+GO_TEST = go test $(RACE) -count=1 -timeout 30m -run '$(value RUN)' $(PKG)
 COMPOSE ?= docker compose -f docker/compose.yaml
 HIVE_PORT ?= 10000
 

@@ -213,11 +213,14 @@ func probeProperties(p *prober, names []string) {
 	p.exec("ALTER TABLE %s UNSET TBLPROPERTIES (%s)", table, strings.Join(keys, ","))
 }
 
-// probeIndexes needs a name of its own for each index's table: the default, made from the index's name, can be too long.
 func probeIndexes(p *prober, names []string) {
 	const table = "one_row"
 	for _, name := range names {
-		p.exec("CREATE INDEX %s ON TABLE %s (x) AS 'COMPACT' WITH DEFERRED REBUILD IN TABLE %s", quoted(name), table, p.newTable())
+		inTable := ""
+		if len(name) > 50 { // the default, made from the names of the database, the table and the index, would be too long
+			inTable = "IN TABLE " + p.newTable()
+		}
+		p.exec("CREATE INDEX %s ON TABLE %s (x) AS 'COMPACT' WITH DEFERRED REBUILD %s", quoted(name), table, inTable)
 		if p.err == nil {
 			defer p.undo("DROP INDEX %s ON %s", quoted(name), table)
 		}

@@ -26,6 +26,12 @@ var (
 	xmlText     = only(isXML, "before Hive 4, a statement with a control character cannot run a job")
 	xmlKey      = only(isXML, "no job can run on a table that has a property with a control character")
 
+	notBlank = rule{"SHOW lists a name of only spaces as empty", func(name string) string {
+		if strings.Trim(name, " ") == "" {
+			return ""
+		}
+		return name
+	}}
 	noURIScheme = rule{"Hive 4 takes a view's name for a URI if it has a colon before any /", func(name string) string {
 		first, _, _ := strings.Cut(name, "/")
 		return strings.ReplaceAll(first, ":", "_") + name[len(first):]
@@ -134,7 +140,7 @@ func (r Rules) rulesFor(role Role) []rule {
 	case RolePrincipal:
 		return []rule{noRowBreak, width128}
 	case RoleProperty:
-		return []rule{xmlKey, width256}
+		return []rule{xmlKey, noRowBreak, notBlank, width256}
 	case RoleKeyword:
 		return []rule{plainWord}
 	}

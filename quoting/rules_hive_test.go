@@ -19,6 +19,7 @@ const parquetBan = " ,;{}()=\t"
 var allFormats = []quoting.Format{quoting.FormatText, quoting.FormatORC, quoting.FormatParquet, quoting.FormatAvro}
 
 func TestCheckAgreesWithHiveOnColumns(t *testing.T) {
+	t.Parallel()
 	p := newProber(t, testhive.Start(t))
 	common := []string{
 		" first", "", "`quoted`", "`start", "select", "0", "1", "-1", "+1", "01", "1`x", "١", "2020", "1e5", "_c0", "_col1", "_col0", "a--b", "a/*b", "${x}", "ΑΣ",
@@ -58,6 +59,7 @@ func TestCheckAgreesWithHiveOnColumns(t *testing.T) {
 }
 
 func TestCheckAgreesWithHiveOnPartitionColumns(t *testing.T) {
+	t.Parallel()
 	p := newProber(t, testhive.Start(t))
 	const slow = lineBreaks + "/" + controls
 	for _, format := range allFormats {
@@ -93,6 +95,7 @@ const refusedObjects = 250
 var objectEdges = []string{"", "`quoted`", "Select", "1e5", "_hidden"}
 
 func TestCheckAgreesWithHiveOnTables(t *testing.T) {
+	t.Parallel()
 	for _, format := range allFormats {
 		tables := trial{role: quoting.RoleTable, probe: probeTables, refused: refusedObjects, pack: 70, slow: "_", edges: []string{"_hidden", "1a", " first", "last "}}
 		if format == quoting.FormatText {
@@ -112,6 +115,7 @@ func TestLocationLiftsTheRulesForDirectories(t *testing.T) {
 var otherEdges = []string{"", " Outer ", "select", "1e5", "_x", "ΑΣ"}
 
 func TestCheckAgreesWithHiveOnOtherNames(t *testing.T) {
+	t.Parallel()
 	p := newProber(t, testhive.Start(t))
 	testhive.Exec(t, p.conn, "CREATE TABLE one_row AS SELECT 1 AS x")
 	builtIn := slices.Concat(testhive.Query(t, p.conn, "SHOW FUNCTIONS")...)
@@ -140,6 +144,7 @@ func TestAViewTakesAVirtualColumnsNameOnlyFromALabel(t *testing.T) {
 }
 
 func TestCheckAgreesWithHiveOnIndexes(t *testing.T) {
+	t.Parallel()
 	p := newProber(t, testhive.Start(t))
 	testhive.Exec(t, p.conn, "CREATE TABLE one_row AS SELECT 1 AS x")
 	if p.rules.Version.AtLeast(3, 0) {
@@ -152,6 +157,7 @@ func TestCheckAgreesWithHiveOnIndexes(t *testing.T) {
 // These names belong to a whole server, so the test has its own. Also, only an
 // administrator can create a role, and Hive 4 cannot drop a database with an outer space.
 func TestCheckAgreesWithHiveOnServerWideNames(t *testing.T) {
+	t.Parallel()
 	account, err := user.Current()
 	require.NoError(t, err)
 	server, err := hivetest.Launch(t.Context(), hivetest.Options{

@@ -1,6 +1,7 @@
 package quoting_test
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
 	"slices"
@@ -91,7 +92,7 @@ func newSample(rules quoting.Rules, role quoting.Role) *sample {
 func (s *sample) accepts(name string) bool { return s.rules.Check(s.role, name) == nil }
 
 func (s *sample) add(name string) {
-	key := strings.Trim(quoting.Fold(name), " ")
+	key := cmp.Or(strings.Trim(quoting.Fold(name), " "), name)
 	if s.seen[key] {
 		return
 	}
