@@ -83,7 +83,7 @@ func TestServerStoresEachFormatAndRunsJobs(t *testing.T) {
 func TestJobsWriteAndReadAPartitionWithAnEmoji(t *testing.T) {
 	db := testhive.Start(t).DB
 	mustExec(t, db, "CREATE TABLE t (v STRING) PARTITIONED BY (p STRING)")
-	mustExec(t, db, "INSERT INTO t PARTITION (p='😀') VALUES ('😀')")
+	testhive.Exec(t, db, "INSERT INTO t PARTITION (p=?) VALUES (?)", "😀", "😀")
 	assert.Equal(t, []string{"😀😀"}, mustColumn(t, db, "SELECT max(concat(v, p)) FROM t"))
 }
 

@@ -132,13 +132,13 @@ func (r Rules) rulesFor(role Role) []rule {
 	case RoleMacro:
 		return append(when(!hive4, xmlText), noDot)
 	case RoleRole:
-		return []rule{noBuiltInRole, noRowBreak, width128}
+		return []rule{noBuiltInRole, noRowBreak, notBlank, width128}
 	case RoleConstraint:
 		return []rule{width255}
 	case RoleIndex:
 		return []rule{tableWord, width128}
 	case RolePrincipal:
-		return []rule{noRowBreak, width128}
+		return []rule{noRowBreak, notBlank, width128}
 	case RoleProperty:
 		return []rule{xmlKey, noRowBreak, notBlank, width256}
 	case RoleKeyword:

@@ -112,7 +112,7 @@ func TestLocationLiftsTheRulesForDirectories(t *testing.T) {
 	trial{role: quoting.RoleDatabase, probe: probeDatabases, pack: 20, proven: unusual}.runChosen(t, p, quoting.FormatText)
 }
 
-var otherEdges = []string{"", " Outer ", "select", "1e5", "_x", "ΑΣ"}
+var otherEdges = []string{"", " ", " Outer ", "select", "1e5", "_x", "ΑΣ"}
 
 func TestCheckAgreesWithHiveOnOtherNames(t *testing.T) {
 	t.Parallel()
