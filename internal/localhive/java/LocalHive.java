@@ -8,8 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermission;
 import java.sql.DriverManager;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -35,6 +38,7 @@ public class LocalHive {
   public static void main(String[] args) throws Exception {
     inBackground(() -> exitAtEndOfInput(new File(args[0])));
     listenOnLoopbackOnly();
+    keepInputContextsByThread();
     // A session that ends closes the cached jars that it has read from, under any other session
     // that is reading Hadoop's defaults there ("Stream closed").
     new File(args[0]).toURI().toURL().openConnection().setDefaultUseCaches(false);
@@ -60,6 +64,36 @@ public class LocalHive {
     if (!new InetSocketAddress(0).getAddress().isLoopbackAddress()) {
       throw new IllegalStateException("cannot confine this Java version to the loopback interface");
     }
+  }
+
+  /**
+   * Gives each thread its own record of the file being read, as Hive does under Spark. Otherwise a
+   * query with TABLESAMPLE or a virtual column clears that of a running job, which then fails.
+   */
+  private static void keepInputContextsByThread() throws Exception {
+    ThreadLocal<Map<String, Object>> own = ThreadLocal.withInitial(HashMap::new);
+    Object byThread = new ConcurrentHashMap<String, Object>() {
+      @Override
+      public Object get(Object input) {
+        return own.get().get(input);
+      }
+
+      @Override
+      public Object putIfAbsent(String input, Object context) {
+        return own.get().putIfAbsent(input, context);
+      }
+
+      @Override
+      public void clear() {
+        own.remove();
+      }
+    };
+    // Only Unsafe can set a static final field.
+    Field contexts = Class.forName("org.apache.hadoop.hive.ql.io.IOContextMap").getDeclaredField("globalMap");
+    Field instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+    instance.setAccessible(true);
+    sun.misc.Unsafe unsafe = (sun.misc.Unsafe) instance.get(null);
+    unsafe.putObjectVolatile(unsafe.staticFieldBase(contexts), unsafe.staticFieldOffset(contexts), byThread);
   }
 
   private static void inBackground(Runnable work) {
