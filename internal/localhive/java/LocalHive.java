@@ -38,7 +38,7 @@ public class LocalHive {
   public static void main(String[] args) throws Exception {
     inBackground(() -> exitAtEndOfInput(new File(args[0])));
     listenOnLoopbackOnly();
-    keepInputContextsByThread();
+    giveMapTasksTheirOwnInputContexts();
     // A session that ends closes the cached jars that it has read from, under any other session
     // that is reading Hadoop's defaults there ("Stream closed").
     new File(args[0]).toURI().toURL().openConnection().setDefaultUseCaches(false);
@@ -67,25 +67,33 @@ public class LocalHive {
   }
 
   /**
-   * Gives each thread its own record of the file being read, as Hive does under Spark. Otherwise a
-   * query with TABLESAMPLE or a virtual column clears that of a running job, which then fails.
+   * Gives each map task its own record of the file being read. Otherwise a query with a virtual
+   * column clears it, and the job fails. Queries keep the shared one, as they move between threads.
    */
-  private static void keepInputContextsByThread() throws Exception {
+  private static void giveMapTasksTheirOwnInputContexts() throws Exception {
     ThreadLocal<Map<String, Object>> own = ThreadLocal.withInitial(HashMap::new);
     Object byThread = new ConcurrentHashMap<String, Object>() {
+      private boolean inMapTask() {
+        return Thread.currentThread().getName().startsWith("LocalJobRunner Map Task");
+      }
+
       @Override
       public Object get(Object input) {
-        return own.get().get(input);
+        return inMapTask() ? own.get().get(input) : super.get(input);
       }
 
       @Override
       public Object putIfAbsent(String input, Object context) {
-        return own.get().putIfAbsent(input, context);
+        return inMapTask() ? own.get().putIfAbsent(input, context) : super.putIfAbsent(input, context);
       }
 
       @Override
       public void clear() {
-        own.remove();
+        if (inMapTask()) {
+          own.remove();
+        } else {
+          super.clear();
+        }
       }
     };
     // Only Unsafe can set a static final field.
