@@ -79,8 +79,11 @@ type Config struct {
 	// bound as safely as ever.
 	Unchecked bool
 	// NoTableLookups turns off only the checks that need a table's definition:
-	// those of partition values and of text for text tables.
+	// those of partition values and of the values that a statement stores.
 	NoTableLookups bool
+	// StrictWrites refuses a value that its column or its table's format would round,
+	// and a write of arguments to a table whose definition cannot be read.
+	StrictWrites bool
 	// HiveConf holds settings for each new session. Connecting fails if the
 	// server refuses or ignores one.
 	HiveConf map[string]string
@@ -166,7 +169,7 @@ func (c *Config) sessionConfig() session.Config {
 		Database: c.Database, ProxyUser: c.ProxyUser, HiveConf: c.HiveConf, HiveVars: c.HiveVars,
 		Options: rewrite.Options{
 			Mode: c.QuotedIdentifiers, Dialect: c.Dialect, Names: c.Names, Unchecked: c.Unchecked,
-			Location: c.Location, MaxDepth: c.MaxDepth, Version: c.HiveVersion,
+			Location: c.Location, MaxDepth: c.MaxDepth, Version: c.HiveVersion, StrictWrites: c.StrictWrites,
 		},
 		NoTableLookups: c.NoTableLookups, FetchSize: c.FetchSize, MaxStatementSize: c.MaxStatementSize,
 		URL: c.String(), Logger: c.Logger,

@@ -59,6 +59,7 @@ func dsnKeys() []dsnKey {
 		fieldKey("names", func(c *Config) *quoting.Profile { return &c.Names }, quoting.ParseProfile, quoting.Profile.String),
 		switchKey("checks", "off", func(c *Config) *bool { return &c.Unchecked }),
 		switchKey(lookupsKey, "off", func(c *Config) *bool { return &c.NoTableLookups }),
+		switchKey("strict_writes", "on", func(c *Config) *bool { return &c.StrictWrites }),
 		switchKey("reset_session", "on", func(c *Config) *bool { return &c.ResetSession }),
 		fieldKey("location", func(c *Config) **time.Location { return &c.Location }, parseLocation, formatLocation),
 		fieldKey("fetch_size", func(c *Config) *int { return &c.FetchSize }, parseCount, strconv.Itoa),

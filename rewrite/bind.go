@@ -47,10 +47,10 @@ func (s *Statement) bind(ctx context.Context, catalog Catalog, args []any) (Boun
 	if catalog != nil {
 		asked = questions{ctx, catalog, s.plan, bound}
 	}
-	partitionValues, err := check.Statement(bound, asked)
+	amendments, err := check.Statement(bound, asked)
 	if err != nil {
 		return Bound{}, err
 	}
-	result, err := s.plan.Render(bound, partitionValues)
+	result, err := s.plan.Render(bound, amendments)
 	return Bound(result), err
 }

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/check"
 	"github.com/hiveq/hiveq/internal/sql/lex"
@@ -31,6 +32,9 @@ type Catalog interface {
 // default-partition-spec and current-schema for how it is partitioned. Its
 // PartitionKeys may list any of its columns, and serve only to give their types.
 type Table struct {
+	// Columns are in order, without the partition keys, unless the table is Iceberg's.
+	// They are nil if they are not known. A type that is not known has the kind VOID.
+	Columns       []hivetype.Member
 	PartitionKeys []partition.Key
 	Format        quoting.Format
 	// SerDe and InputFormat are names of Java classes.
@@ -80,11 +84,11 @@ func (q questions) Table(name quoting.Identifier, need check.Need) (_ *check.Tab
 
 // draft writes the statement without the checks that need a Catalog.
 func (q questions) draft() (hiveQL string, settings map[string]string, err error) {
-	partitionValues, err := check.Statement(q.bound, nil)
+	amendments, err := check.Statement(q.bound, nil)
 	if err != nil {
 		return "", nil, err
 	}
-	result, err := q.plan.Render(q.bound, partitionValues)
+	result, err := q.plan.Render(q.bound, amendments)
 	return result.SQL, result.Settings, err
 }
 

@@ -30,6 +30,9 @@ type Options struct {
 	Location *time.Location
 	// MaxDepth limits how deep an argument may be nested. Zero means 100.
 	MaxDepth int
+	// StrictWrites refuses a value that its column or its table's format would round,
+	// and a write of arguments to a table whose definition cannot be read.
+	StrictWrites bool
 }
 
 // HiveQLComment at the start of a statement exempts it from [Options.Dialect].

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/catalog"
 	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/wire/hs2"
@@ -69,6 +70,9 @@ func (l *lookups) TableFor(
 func bindingTable(described catalog.Table) *rewrite.Table {
 	table := &rewrite.Table{Properties: maps.Clone(described.SerDeParameters)}
 	maps.Copy(table.Properties, described.Parameters)
+	for _, column := range described.Columns {
+		table.Columns = append(table.Columns, hivetype.Member{Name: column.Name, Type: column.Type})
+	}
 	if described.StorageHandler == "" { // a handler has its own files and partitions
 		table.Format, table.SerDe, table.InputFormat = described.Format, described.SerDe, described.InputFormat
 		for _, key := range described.PartitionKeys {

@@ -10,13 +10,14 @@ import (
 // Options describe the session that a statement is meant for. They are those of
 // package rewrite, which documents them.
 type Options struct {
-	Mode      quoting.Mode
-	Version   quoting.Version
-	Dialect   quoting.Dialect
-	Names     quoting.Profile
-	Unchecked bool
-	Location  *time.Location
-	MaxDepth  int
+	Mode         quoting.Mode
+	Version      quoting.Version
+	Dialect      quoting.Dialect
+	Names        quoting.Profile
+	Unchecked    bool
+	Location     *time.Location
+	MaxDepth     int
+	StrictWrites bool
 }
 
 // Translates reports whether strings and names are written in another dialect than Hive's.

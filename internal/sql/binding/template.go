@@ -87,6 +87,7 @@ func (t *Template) Writer() literal.Writer {
 		Location:     cmp.Or(t.Options.Location, time.UTC),
 		JulianGap:    t.Facts.HasJulianGap,
 		NoArraySlice: !t.Facts.HasArraySlice,
+		NoRounding:   t.Options.StrictWrites,
 	}
 }
 

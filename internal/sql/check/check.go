@@ -5,6 +5,7 @@ package check
 
 import (
 	"github.com/hiveq/hiveq/internal/sql/binding"
+	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 )
 
@@ -12,8 +13,22 @@ import (
 type checker struct {
 	binding.Binding
 	lookups
-	// partitionValues is the result of the rule for specs.
-	partitionValues PartitionValues
+	Amendments
+}
+
+// Amendments are what the rules have decided to send in place of what the program gave.
+type Amendments struct {
+	PartitionValues PartitionValues
+	// Values holds, by the token of its marker, an argument that has been given the type of a column.
+	Values map[int]literal.Value
+}
+
+// sendAs has value written for the marker at token.
+func (a *Amendments) sendAs(token int, value literal.Value) {
+	if a.Values == nil {
+		a.Values = map[int]literal.Value{}
+	}
+	a.Values[token] = value
 }
 
 // rules run in this order. Those that keep an argument from becoming code or
@@ -41,19 +56,18 @@ func Template(t *binding.Template) error {
 	return c.checkNewNames()
 }
 
-// Statement applies every rule, and returns what the static partition values are
-// to be sent as. It asks catalog, which may be nil, nothing about most statements.
-func Statement(b binding.Binding, catalog Catalog) (PartitionValues, error) {
+// Statement applies every rule. It asks catalog, which may be nil, nothing about a query.
+func Statement(b binding.Binding, catalog Catalog) (Amendments, error) {
 	c := checker{Binding: b}
 	if !b.Options.Unchecked {
 		c.catalog = catalog
 	}
 	for _, rule := range rules {
 		if err := rule(&c); err != nil {
-			return nil, err
+			return Amendments{}, err
 		}
 	}
-	return c.partitionValues, nil
+	return c.Amendments, nil
 }
 
 func errorAt(token int, err error) error { return &outline.Error{Token: token, Err: err} }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/sql/lex"
@@ -40,8 +41,9 @@ type Need struct {
 // it is then skipped, since the server may still run the statement.
 func isDenied(err error) bool { return errors.Is(err, engine.ErrPermission) }
 
-// Table is what the rules need to know of a table. It is that of package rewrite.
+// Table is what the rules need to know of a table. Package rewrite documents its fields.
 type Table struct {
+	Columns            []hivetype.Member
 	PartitionKeys      []partition.Key
 	Format             quoting.Format
 	SerDe, InputFormat string

@@ -59,15 +59,15 @@ func (c *checker) checkSpecs() error {
 }
 
 func (c *checker) checkSpec(spec outline.Spec, rules specRules) (err error) {
-	if c.partitionValues == nil {
-		c.partitionValues = PartitionValues{}
+	if c.PartitionValues == nil {
+		c.PartitionValues = PartitionValues{}
 	}
 	values := make([]PartitionValue, len(spec.Values))
 	for i, written := range spec.Values {
 		if values[i], err = rules.valueOf(written); err != nil {
 			return errorAt(written.From, err)
 		}
-		c.partitionValues[written.From] = values[i]
+		c.PartitionValues[written.From] = values[i]
 	}
 	if err := rules.check(values); err != nil {
 		return errorAt(spec.Start+1, err)

@@ -50,7 +50,7 @@ func (c *checker) exportFault() error {
 	}
 	for _, spec := range c.Specs {
 		for _, value := range spec.Values {
-			if strings.ContainsAny(c.label(value.Key)+c.partitionValues[value.From].Sent, "$+()|") {
+			if strings.ContainsAny(c.label(value.Key)+c.PartitionValues[value.From].Sent, "$+()|") {
 				return errorAt(value.From, errors.New("in an ACID table, Hive takes the $ + ( ) or | of this partition "+
 					"for a pattern, and would export none of its rows; export the whole table"))
 			}

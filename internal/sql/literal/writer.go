@@ -21,6 +21,8 @@ type Writer struct {
 	JulianGap bool
 	// NoArraySlice is set before Hive 4, which lacks that function.
 	NoArraySlice bool
+	// NoRounding makes [Writer.Fit] refuse a value that its type would round.
+	NoRounding bool
 	// Shields is set where any expression may stand, and not only a literal. A value
 	// that the optimizer would alter or be slow with is then hidden from it.
 	Shields bool

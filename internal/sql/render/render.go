@@ -21,11 +21,11 @@ type Result struct {
 // renderer is the state of writing one statement.
 type renderer struct {
 	*Plan
-	arguments       []binding.Argument
-	partitionValues check.PartitionValues
-	writer          literal.Writer
-	out             []byte
-	settings        map[string]string
+	arguments  []binding.Argument
+	amendments check.Amendments
+	writer     literal.Writer
+	out        []byte
+	settings   map[string]string
 	// exactName is the first name written that mode none would refuse or take for
 	// a pattern, and regex the first pattern, which needs that mode.
 	exactName, regex string
@@ -41,13 +41,13 @@ func (p *Plan) newRenderer(b binding.Binding) *renderer {
 // buffers holds those that statements were written in. The result is a copy.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Render writes the statement with the arguments of b, and the partition values that the checks gave.
-func (p *Plan) Render(b binding.Binding, partitionValues check.PartitionValues) (Result, error) {
+// Render writes the statement with the arguments of b, as the checks have amended them.
+func (p *Plan) Render(b binding.Binding, amendments check.Amendments) (Result, error) {
 	if len(p.edits) == 0 && p.Merge == nil {
 		return Result{SQL: p.Source[p.Start:p.End]}, nil
 	}
 	r := p.newRenderer(b)
-	r.partitionValues = partitionValues
+	r.amendments = amendments
 	buffer := buffers.Get().(*[]byte)
 	if size := p.End - p.Start + 16*len(p.edits); cap(*buffer) < size {
 		*buffer = make([]byte, size)
@@ -146,7 +146,7 @@ func (r *renderer) separate(neighbour byte, harmless string, e edit) {
 func (r *renderer) writeEdit(e edit) error {
 	switch {
 	case e.role == outline.PartitionValue:
-		text, err := r.partitionConstant(r.partitionValues[int(e.token)])
+		text, err := r.partitionConstant(r.amendments.PartitionValues[int(e.token)])
 		r.out = append(r.out, text...)
 		return err
 	case e.parameter != noParameter:
@@ -173,7 +173,16 @@ func (r *renderer) writeArgument(e edit, arg *binding.Argument) error {
 			return err
 		}
 	}
-	return r.writeValue(e, &arg.Value, r.writer)
+	value := r.valueAt(e)
+	return r.writeValue(e, &value, r.writer)
+}
+
+// valueAt is the value to write for a marker.
+func (r *renderer) valueAt(e edit) literal.Value {
+	if value, amended := r.amendments.Values[int(e.token)]; amended {
+		return value
+	}
+	return r.arguments[e.parameter].Value
 }
 
 func (r *renderer) require(key, value string) {

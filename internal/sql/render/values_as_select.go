@@ -70,7 +70,7 @@ func (r *renderer) cells(values *outline.Values) (rows [][]cell, err error) {
 	for _, row := range values.Rows {
 		known := len(rows)
 		if row.Cells == nil {
-			if rows, err = r.appendBoundRows(rows, r.arguments[r.editsIn(row.Range)[0].parameter].Value); err != nil {
+			if rows, err = r.appendBoundRows(rows, r.valueAt(r.editsIn(row.Range)[0])); err != nil {
 				return nil, r.ArgumentError(row.From, err)
 			}
 		} else {
