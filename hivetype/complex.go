@@ -42,6 +42,8 @@ type Union struct {
 	Tag int
 	// Text is the value, for the Scan method of what [Into] returns.
 	Text string
+	// Value is the value as [Type.Decode] gives it. [Into] knows no types, and leaves it nil.
+	Value any
 }
 
 type complexScanner struct {
@@ -81,7 +83,7 @@ func (s complexScanner) decode(n node, dest reflect.Value) error {
 	}
 	switch kind := dest.Kind(); {
 	case kind == reflect.Slice && dest.Type().Elem().Kind() == reflect.Uint8:
-		return errors.New("a BINARY inside a complex value cannot be read back reliably; apply base64() or hex() to it")
+		return errNestedBinary
 	case n.shape == shapeNull && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
 		return nil
 	case kind == reflect.Pointer:

@@ -47,6 +47,8 @@ func parseComplex(text string) (node, error) {
 
 var errUnreadable = errors.New("this is not the text of a complex value; if it is one with a BINARY inside, which cannot be read back, apply base64() or hex() to that")
 
+var errTooDeep = fmt.Errorf("the value is nested more than %d deep", maxDepth)
+
 func (p *textParser) take(n int) string {
 	taken := p.rest[:n]
 	p.rest = p.rest[n:]
@@ -61,7 +63,7 @@ func (p *textParser) accept(prefix string) (found bool) {
 func (p *textParser) value(depth int) (node, error) {
 	switch source := p.rest; {
 	case depth > maxDepth:
-		return node{}, fmt.Errorf("the value is nested more than %d deep", maxDepth)
+		return node{}, errTooDeep
 	case p.accept("null"):
 		return node{shape: shapeNull, text: "null"}, nil
 	case p.accept("["):
@@ -69,7 +71,8 @@ func (p *textParser) value(depth int) (node, error) {
 	case p.accept("{"):
 		return p.container(node{shape: shapeObject, text: source}, "}", depth)
 	case strings.HasPrefix(source, `"`):
-		return p.quoted()
+		text, err := p.quoted()
+		return node{shape: shapeQuoted, text: text}, err
 	}
 	if n := plainNumberLength(p.rest); n > 0 {
 		return node{shape: shapeBare, text: p.take(n)}, nil
@@ -102,20 +105,28 @@ func plainNumberLength(text string) int {
 	return len(text) - len(rest)
 }
 
-func (p *textParser) quoted() (n node, err error) {
+// quoted reads a string in double quotes.
+func (p *textParser) quoted() (string, error) {
+	if !strings.HasPrefix(p.rest, `"`) {
+		return "", errUnreadable
+	}
+	escaped := false
 	for i := 1; i < len(p.rest); i++ {
 		switch p.rest[i] {
 		case '\\':
+			escaped = true
 			i++
 		case '"':
 			source := p.take(i + 1)
-			if n = (node{shape: shapeQuoted, text: source[1:i]}); strings.Contains(source, `\`) {
-				err = json.Unmarshal([]byte(source), &n.text)
+			if !escaped {
+				return source[1:i], nil
 			}
-			return n, err
+			var text string
+			err := json.Unmarshal([]byte(source), &text)
+			return text, err
 		}
 	}
-	return n, errUnreadable
+	return "", errUnreadable
 }
 
 // container reads what follows an opening bracket; n.text is the source from there on.
