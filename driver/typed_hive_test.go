@@ -34,13 +34,7 @@ func TestNullAndEmptyComplexValuesAreStored(t *testing.T) {
 		{ID: 0},
 		{1, []string{}, []int64{1}, map[string]string{}, map[string]int{"a": 1}, &address{}},
 		{2, []string{"a"}, []int64{3e9}, map[string]string{"k": "v"}, nil, &address{sql.NullString{String: "s", Valid: true}, new(int64(5))}},
-	}
-	_, err := db.Exec("SELECT ?", []int64{})
-	if testhive.AtLeast(t, db, 4, 0) {
-		require.NoError(t, err)
-		want = append(want, row{ID: 3, Counts: []int64{}})
-	} else {
-		assert.ErrorContains(t, err, "no empty ARRAY")
+		{ID: 3, Counts: []int64{}},
 	}
 	testhive.Exec(t, db, "INSERT INTO t VALUES ?", want)
 	want = append(want, row{ID: len(want)})

@@ -45,5 +45,5 @@ func ExampleAs() {
 	fmt.Println(err)
 	// Output:
 	// array(CAST(1.5BD AS DECIMAL(5,2))) <nil>
-	// element 1: the value does not fit decimal(5,2) exactly
+	// element 1: 1.555 does not fit decimal(5,2): it would be rounded to 1.56
 }

@@ -84,10 +84,11 @@ func (t *Template) MarkersIn(tokens lex.Range) []Marker {
 // Writer writes values as the server's version takes them.
 func (t *Template) Writer() literal.Writer {
 	return literal.Writer{
-		Location:     cmp.Or(t.Options.Location, time.UTC),
-		JulianGap:    t.Facts.HasJulianGap,
-		NoArraySlice: !t.Facts.HasArraySlice,
-		NoRounding:   t.Options.StrictWrites,
+		Location:       cmp.Or(t.Options.Location, time.UTC),
+		JulianGap:      t.Facts.HasJulianGap,
+		NoArraySlice:   !t.Facts.HasArraySlice,
+		ShortestFloats: t.Facts.SpellsFloatsShortest,
+		NoRounding:     t.Options.StrictWrites,
 	}
 }
 

@@ -6,11 +6,22 @@ import "github.com/hiveq/hiveq/hivetype"
 // give it back. The error shows the value, and the way to it inside a complex one.
 //
 // At every depth the result has the Kind of its type, or Null, and a Struct has its
-// fields in the type's order. Any two results for one type can share a column of VALUES.
-// A value for a type that is not known, which has the kind VOID, is returned as it is.
+// fields in the type's order. Its Text is what the column holds: a number is rounded,
+// a CHAR has no spaces at its end, and a Timestamp has its clock reading. A TIMESTAMP
+// WITH LOCAL TIME ZONE has the Kind Instant.
+//
+// The result is for the column alone, as its literal may rely on the column's cast.
+// Any two results for one type can share a column of VALUES. A value for a type that
+// is not known, which has the kind VOID, is returned as it is.
 func (w Writer) Fit(v Value, t *hivetype.Type) (Value, error) {
 	if t.Kind == hivetype.KindVoid {
 		return v, nil
 	}
-	return conform(v, t, DefaultMaxDepth)
+	if err := checkBindable(t, DefaultMaxDepth); err != nil {
+		return Value{}, err
+	}
+	c := converter{Writer: w}
+	fitted, err := c.convert(v, t)
+	fitted.castByHive = err == nil && t.Kind < hivetype.KindArray
+	return fitted, err
 }

@@ -36,13 +36,14 @@ const (
 	Binary
 	Date
 	Timestamp
+	Instant // TIMESTAMP WITH LOCAL TIME ZONE, which only a conversion gives
 	List
 	Map
 	Struct
 )
 
 var kindNames = [...]string{"NULL", "BOOLEAN", "INT", "TINYINT", "SMALLINT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE",
-	"STRING", "BINARY", "DATE", "TIMESTAMP", "ARRAY", "MAP", "STRUCT"}
+	"STRING", "BINARY", "DATE", "TIMESTAMP", "TIMESTAMP WITH LOCAL TIME ZONE", "ARRAY", "MAP", "STRUCT"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -51,16 +52,23 @@ type Value struct {
 	Kind Kind
 	// wrapped marks the only field of a struct that stands for it. Such a struct is also a row of one cell.
 	wrapped bool
-	// Text is the plain text of a scalar other than a Timestamp, or the bytes
-	// of a Binary. Floats are spelt so that Java parses them.
+	// castByHive marks a scalar that goes straight to a column of its type, so that its literal needs no type.
+	castByHive bool
+	// Text is the plain text of a scalar, or the bytes of a Binary. Floats are spelt so
+	// that Java parses them. For a Timestamp, ask [Writer.Text]: it may have only a Time.
+	// An Instant is a clock reading and " UTC", or a reading alone for the session's zone.
 	Text string
-	// Time is a Timestamp's instant.
+	// Time is the instant of a Timestamp or an Instant. Where the zone of a reading is
+	// not known, or skips that reading, it is only near.
 	Time time.Time
 	// Items are a List's elements, or in turn a Map's keys and values or a
 	// Struct's names and values.
 	Items []Value
 
-	// exact is the type that the caller asked for, or nil.
+	// unrounded is written in place of Text, if the column's own cast turns it into Text.
+	// Nothing is then lost if the column has been widened since its type was read.
+	unrounded string
+	// exact is the type that the value was converted to, or nil.
 	exact *hivetype.Type
 	// source is the Go type of a Null or a complex value, if it has one.
 	source reflect.Type
@@ -119,7 +127,7 @@ func of(arg any, depth int) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		return conform(v, &arg.Type, depth)
+		return as(v, &arg.Type, depth)
 	case hivetype.Months:
 		return Value{}, errors.New("an interval cannot be bound; write INTERVAL (?) MONTH and pass an int")
 	case driver.Valuer:

@@ -25,7 +25,7 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 		return w.appendEmpty(dst, v)
 	}
 	if v.Kind == Map && w.repeatsAKey(v) {
-		return nil, errors.New("two keys of the map are the same value in Hive")
+		return nil, errRepeatedKey
 	}
 	if err := v.checkFieldNames(); err != nil {
 		return nil, err
@@ -41,6 +41,8 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 	}
 	return append(dst, ')'), nil
 }
+
+var errRepeatedKey = errors.New("two keys of the map are the same value in Hive")
 
 // repeatsAKey finds keys such as 1e6 and 1000000, or two instants with one clock reading.
 func (w Writer) repeatsAKey(m Value) bool {
@@ -100,8 +102,9 @@ func (w Writer) appendEmpty(dst []byte, v Value) ([]byte, error) {
 		return append(dst, constructors[v.Kind-List]+")"...), nil
 	case v.Kind == Map:
 		return nil, errors.New("HiveQL has no empty MAP but of strings; pass nil for NULL")
-	case w.NoArraySlice:
-		return nil, errors.New("before Hive 4, HiveQL has no empty ARRAY but of strings; pass nil for NULL")
+	case w.NoArraySlice: // a NULL map has no values, and GenericUDFMapValues returns those
+		dst = w.appendSample(append(dst, "map_values(if(FALSE, map(0, "...), t.Members[0].Type)
+		return append(dst, "), NULL))"...), nil
 	}
 	return append(w.appendSample(append(dst, "array_slice("...), t), ", 0, 0)"...), nil
 }

@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ type Writer struct {
 	JulianGap bool
 	// NoArraySlice is set before Hive 4, which lacks that function.
 	NoArraySlice bool
+	// ShortestFloats is set where the server spells a float with the fewest digits.
+	ShortestFloats bool
 	// NoRounding makes [Writer.Fit] refuse a value that its type would round.
 	NoRounding bool
 	// Shields is set where any expression may stand, and not only a literal. A value
@@ -31,9 +34,13 @@ type Writer struct {
 // Append appends v. The text is one operand, but may start with a minus sign.
 func (w Writer) Append(dst []byte, v Value) ([]byte, error) {
 	switch {
+	case v.castByHive:
+		return w.appendScalar(dst, v.plainest())
 	case v.Kind >= List:
-		if err := new(Common).Add(v); err != nil {
-			return nil, err
+		if v.exact == nil {
+			if err := new(Common).Add(v); err != nil {
+				return nil, err
+			}
 		}
 		return w.appendComplex(dst, v)
 	case v.Kind == Null:
@@ -49,11 +56,27 @@ func (w Writer) Append(dst []byte, v Value) ([]byte, error) {
 	return w.appendScalar(dst, v)
 }
 
+// plainest is the simplest value that a column of v's type casts to v.
+func (v Value) plainest() Value {
+	v.Text = cmp.Or(v.unrounded, v.Text)
+	switch v.Kind {
+	case TinyInt, SmallInt, BigInt:
+		v.Kind = Integer
+	case Float:
+		v.Kind = Double
+	}
+	return v
+}
+
 func (w Writer) appendScalar(dst []byte, v Value) ([]byte, error) {
 	if w.Shields && v.needsShield() {
 		return appendShielded(dst, v), nil
 	}
 	switch v.Kind {
+	case Null:
+		return append(dst, "NULL"...), nil
+	case Instant:
+		return append(dst, "CAST('"+v.Text+"' AS "+v.Kind.String()+")"...), nil
 	case Boolean:
 		if v.Text == "true" {
 			return append(dst, "TRUE"...), nil
@@ -74,21 +97,24 @@ func (w Writer) appendScalar(dst []byte, v Value) ([]byte, error) {
 // Text is the plain text of a scalar that is not NULL.
 func (w Writer) Text(v Value) (string, error) {
 	text := v.Text
-	switch v.Kind {
-	case Timestamp:
+	switch {
+	case v.Kind == Timestamp && text == "":
 		t := v.Time.In(w.Location)
 		if !hivetype.DateOf(t).IsValid() {
-			return "", fmt.Errorf("the year %d is outside Hive's range of 0 to 9999", t.Year())
+			return "", errYear(t.Year())
 		}
 		text = t.Format(hivetype.TimestampLayout)
-	case Date:
-	default:
+	case v.Kind != Date && v.Kind != Timestamp:
 		return text, nil
 	}
 	if day := text[:len(time.DateOnly)]; w.JulianGap && (day < "0001" || day > "1582-10-04" && day < "1582-10-15") {
 		return "", fmt.Errorf("the calendar of Hive 2 has no day %s, and would silently pick another", day)
 	}
 	return text, nil
+}
+
+func errYear(year int) error {
+	return fmt.Errorf("the year %d is outside Hive's range of 0 to 9999", year)
 }
 
 func appendNumber(dst []byte, v Value) []byte {
@@ -108,7 +134,7 @@ func appendNumber(dst []byte, v Value) []byte {
 	case Double:
 		suffix, least = "D", "-0"
 	}
-	if last := v.Text[len(v.Text)-1]; v.Text != least && v.Kind != Float && last <= '9' {
+	if v.Text != least && v.Kind != Float && isFinite(v.Text) {
 		return append(append(dst, v.Text...), suffix...)
 	}
 	if v.Kind == Integer {
