@@ -28,7 +28,7 @@ type caseFile struct {
 		Statements                 []string
 		Arguments                  yaml.Node
 		Hive, Mode, Dialect, Names string
-		Unchecked                  bool
+		Unchecked, Strict          bool
 
 		Sent, Refused       string
 		Accepted, Unchanged bool
@@ -37,9 +37,9 @@ type caseFile struct {
 }
 
 type caseTable struct {
-	Format           string
-	Keys, Partitions []string
-	Properties       map[string]string
+	Format                    string
+	Columns, Keys, Partitions []string
+	Properties                map[string]string
 }
 
 func readCaseFiles(t testing.TB) map[string]caseFile {
@@ -69,7 +69,7 @@ func TestCases(t *testing.T) {
 					Dialect:   must(quoting.ParseDialect(cmp.Or(c.Dialect, "hive")))(t),
 					Names:     must(quoting.ParseProfile(cmp.Or(c.Names, "hive")))(t),
 					Version:   must(quoting.ParseVersion(cmp.Or(c.Hive, "4.0")))(t),
-					Unchecked: c.Unchecked,
+					Unchecked: c.Unchecked, StrictWrites: c.Strict,
 				}
 				for _, query := range c.Statements {
 					var bound rewrite.Bound
@@ -155,6 +155,10 @@ func (c caseCatalog) Table(_ context.Context, name quoting.Identifier) (*rewrite
 		table = rewrite.Table{Format: must(quoting.ParseFormat(cmp.Or(described.Format, "unknown")))(c.t)}
 	}
 	table.Properties = described.Properties
+	for _, column := range described.Columns {
+		name, typeName, _ := strings.Cut(column, " ")
+		table.Columns = append(table.Columns, hivetype.Member{Name: name, Type: must(hivetype.ParseType(typeName))(c.t)})
+	}
 	for _, key := range described.Keys {
 		name, typeName, _ := strings.Cut(key, " ")
 		table.PartitionKeys = append(table.PartitionKeys, partition.Key{Name: name, Type: must(hivetype.ParseType(typeName))(c.t)})

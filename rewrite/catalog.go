@@ -84,7 +84,7 @@ func (q questions) Table(name quoting.Identifier, need check.Need) (_ *check.Tab
 
 // draft writes the statement without the checks that need a Catalog.
 func (q questions) draft() (hiveQL string, settings map[string]string, err error) {
-	amendments, err := check.Statement(q.bound, nil)
+	amendments, err := check.Draft(q.bound)
 	if err != nil {
 		return "", nil, err
 	}

@@ -162,7 +162,8 @@ func TestValuesCannotReachIntoAMetastoreFilter(t *testing.T) {
 
 func TestTablesAreLookedUpOnlyWhenNeeded(t *testing.T) {
 	c := keyed(t, "int")
-	c.outcome(newest, "INSERT INTO t PARTITION (p) VALUES (?, 1)", "plain")
+	c.outcome(newest, "INSERT INTO t VALUES ('written', 1)")
+	c.outcome(newest, "UPDATE t SET a = 1 WHERE b = ?", "plain")
 	c.outcome(newest, "INSERT INTO t SELECT regexp_replace(a, ?, ' '), if(a = ?, 1, 0) FROM u WHERE b = ? OR c IN (?)", "\n", "\n", "\n", []string{"\n"})
 	c.outcome(newest, "SELECT ?", "\n")
 	c.outcome(newest, "ALTER TABLE t ADD COLUMNS (a INT)")

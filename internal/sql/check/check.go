@@ -4,7 +4,9 @@
 package check
 
 import (
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/binding"
+	"github.com/hiveq/hiveq/internal/sql/lex"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 )
@@ -14,6 +16,9 @@ type checker struct {
 	binding.Binding
 	lookups
 	Amendments
+	targets map[*Table]*target
+	// isDraft tells that the statement is written only to be explained.
+	isDraft bool
 }
 
 // Amendments are what the rules have decided to send in place of what the program gave.
@@ -21,6 +26,14 @@ type Amendments struct {
 	PartitionValues PartitionValues
 	// Values holds, by the token of its marker, an argument that has been given the type of a column.
 	Values map[int]literal.Value
+	// Casts are in order, and do not overlap.
+	Casts []Cast
+}
+
+// Cast is an expression that is to be converted before Hive brings it to one type with an argument.
+type Cast struct {
+	lex.Range
+	Type *hivetype.Type
 }
 
 // sendAs has value written for the marker at token.
@@ -40,10 +53,11 @@ var rules = [...]func(*checker) error{
 	(*checker).checkMacroValues,
 	(*checker).checkNewNames,
 	(*checker).checkACIDColumns,
-	(*checker).checkColumnsOfValues,
 	(*checker).checkPartitionFilter,
 	(*checker).checkSpecs,
 	(*checker).checkRewrittenSubject,
+	(*checker).checkWrites,
+	(*checker).checkColumnsOfValues,
 	(*checker).checkTextTables,
 }
 
@@ -62,8 +76,18 @@ func Statement(b binding.Binding, catalog Catalog) (Amendments, error) {
 	if !b.Options.Unchecked {
 		c.catalog = catalog
 	}
+	return c.applyRules()
+}
+
+// Draft is Statement without a catalog, for a statement that is written only so that its plan shows its table.
+func Draft(b binding.Binding) (Amendments, error) {
+	c := checker{Binding: b, isDraft: true}
+	return c.applyRules()
+}
+
+func (c *checker) applyRules() (Amendments, error) {
 	for _, rule := range rules {
-		if err := rule(&c); err != nil {
+		if err := rule(c); err != nil {
 			return Amendments{}, err
 		}
 	}

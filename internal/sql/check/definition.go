@@ -120,13 +120,13 @@ func (c *checker) isHarmlessVirtualName(label int) bool {
 }
 
 // declaredStorage is what the statement itself says about the storage.
-func (c *checker) declaredStorage() storage {
+func (c *checker) declaredStorage() placement {
 	d := c.Definition
 	if d.HasHandler || !d.Altered.IsEmpty() {
 		// A handler such as Iceberg maps names itself, and an ALTER does not tell.
-		return storage{quoting.FormatUnknown, true}
+		return placement{quoting.FormatUnknown, true}
 	}
-	stored := storage{hasLocation: d.HasLocation || d.Temporary && d.Object == outline.TableObject}
+	stored := placement{hasLocation: d.HasLocation || d.Temporary && d.Object == outline.TableObject}
 	if d.Object == outline.TableObject && !d.Like {
 		stored.format = quoting.FormatText // Hive's default, unless a clause says otherwise
 	}

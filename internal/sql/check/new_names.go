@@ -8,8 +8,8 @@ import (
 	"github.com/hiveq/hiveq/quoting"
 )
 
-// storage is what the rules for names need to know of a table.
-type storage struct {
+// placement is what the rules for names need to know of a table.
+type placement struct {
 	format quoting.Format
 	// hasLocation is true unless the name is known to become a directory.
 	hasLocation bool
@@ -27,25 +27,25 @@ func (c *checker) checkNewNames() error {
 		return err
 	}
 	formats := []quoting.Format{quoting.FormatAvro, quoting.FormatParquet, quoting.FormatORC, quoting.FormatText}
-	if !slices.ContainsFunc(formats, func(f quoting.Format) bool { return c.judge(names, storage{format: f}) != nil }) {
+	if !slices.ContainsFunc(formats, func(f quoting.Format) bool { return c.judge(names, placement{format: f}) != nil }) {
 		return nil
 	}
 	_, table, err := c.table(c.Definition.Altered)
 	if table == nil {
 		return err
 	}
-	return c.judge(names, table.storage())
+	return c.judge(names, table.placement())
 }
 
-// storage takes a table to have a location if RENAME leaves its directory alone.
+// placement takes a table to have a location if RENAME leaves its directory alone.
 // Hive 4 may make a plain table external, and then still moves it.
-func (t *Table) storage() storage {
+func (t *Table) placement() placement {
 	is := func(property string) bool { return strings.EqualFold(t.Properties[property], "true") }
 	hasLocation := is("EXTERNAL") && !is("TRANSLATED_TO_EXTERNAL") || t.Properties["storage_handler"] != ""
-	return storage{t.Format, hasLocation}
+	return placement{t.Format, hasLocation}
 }
 
-func (c *checker) judge(names []newName, stored storage) error {
+func (c *checker) judge(names []newName, stored placement) error {
 	rules := quoting.Rules{
 		Version: c.Options.Version, Names: c.Options.Names, Format: stored.format, HasLocation: stored.hasLocation,
 	}

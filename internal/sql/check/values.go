@@ -38,7 +38,11 @@ func (c *checker) checkColumnsOfValues() error {
 			for markers[0].Token < cell.From {
 				markers = markers[1:]
 			}
-			if err := columns[column].Add(c.Arguments[markers[0].Parameter].Value); err != nil {
+			value, amended := c.Values[cell.From]
+			if !amended {
+				value = c.Arguments[markers[0].Parameter].Value
+			}
+			if err := columns[column].Add(value); err != nil {
 				return c.ArgumentError(cell.From, err)
 			}
 		}

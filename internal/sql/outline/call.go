@@ -47,11 +47,13 @@ func (r *reader) call(start int) Expr {
 		name = strings.ToUpper(lex.Name(r.upper[r.tokens[start].Start:r.tokens[start].End]))
 	}
 	var args []Expr
+	var castType lex.Range
 	understood, yieldsText := true, true
 	r.parenthesized(func() {
 		switch name {
 		case "CAST":
-			args, yieldsText = r.castArguments()
+			args, castType = r.castArguments()
+			yieldsText = castType.IsEmpty() || !isNumberOrTimeType(r.wordAt(castType.From))
 		case "GROUPING":
 			r.in(InGrouping, func() { args = r.arguments(name) })
 		case "COUNT", "SUM", "AVG", "MIN", "MAX": // their arguments are never labels
@@ -72,11 +74,12 @@ func (r *reader) call(start int) Expr {
 		usesRows = true
 	}
 	e := r.apply(start, name, args...)
+	e.Inner.Type = castType
 	switch e.Constant = e.Constant && !usesRows && !isVolatile(name); {
 	case !understood:
 		return Expr{Range: e.Range, Kind: Opaque}
 	case !yieldsText:
-		return Expr{Range: e.Range, Constant: e.Constant}
+		e.Kind = Computed
 	}
 	return e
 }
@@ -132,15 +135,15 @@ func (r *reader) nullTreatment() {
 	}
 }
 
-// castArguments reads expression AS type [FORMAT string], and reports whether
-// the type can hold text.
-func (r *reader) castArguments() (args []Expr, holdsText bool) {
+// castArguments reads expression AS type [FORMAT string], and returns the type's tokens.
+func (r *reader) castArguments() (args []Expr, castType lex.Range) {
 	args = []Expr{r.expression()}
 	if !r.accept("AS") {
-		return args, true
+		return args, castType
 	}
-	holdsText = !isNumberOrTimeType(r.word)
+	start := r.pos
 	r.dataType(nil)
+	castType = r.since(start)
 	if r.accept("FORMAT") {
 		format := Expr{Range: r.since(r.take(Constant)), Constant: true}
 		if r.Kind(format.From) == lex.Marker {
@@ -148,7 +151,7 @@ func (r *reader) castArguments() (args []Expr, holdsText bool) {
 		}
 		args = append(args, format)
 	}
-	return args, holdsText
+	return args, castType
 }
 
 // window reads one of these.

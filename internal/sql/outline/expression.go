@@ -9,7 +9,7 @@ type Expr struct {
 	Kind ExprKind
 	// Constant tells that it is understood, and uses no column, query, window or clock.
 	Constant bool
-	// Inner is set for the kinds Applied and Subquery.
+	// Inner is set for the kinds Applied and Subquery, and for a CAST of any kind.
 	Inner *Inner
 }
 
@@ -50,6 +50,8 @@ type Inner struct {
 	Function string
 	Args     []Expr
 	Query    *Query
+	// Type is what a CAST converts to.
+	Type lex.Range
 }
 
 // The names of calls that are no functions.

@@ -112,6 +112,7 @@ func unsound(s *outline.Statement) (faults []string) {
 			expect(0 <= v.From && v.From <= v.To && v.To <= s.Len(), field, v, "is in bounds")
 		case outline.Expr:
 			hasQuery, hasCall := v.Inner != nil && v.Inner.Query != nil, v.Inner != nil && v.Inner.Query == nil
+			hasCall = hasCall && (v.Kind != outline.Computed || v.Inner.Type.IsEmpty())
 			expect((v.Kind == outline.Applied) == hasCall && (v.Kind == outline.Subquery) == hasQuery,
 				"the expression", v.Range, "has the parts of its kind")
 		case int:

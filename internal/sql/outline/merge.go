@@ -39,9 +39,12 @@ func (r *reader) merge() {
 	}
 	r.accept("INTO")
 	merge.Target, merge.Alias = r.tableName(), r.alias()
+	scope := &Scope{}
 	if r.accept("USING") {
-		merge.Source = r.mergeSource()
+		merge.Source = r.mergeSource(scope)
 	}
+	scope.add(Source{Table: merge.Target, Alias: merge.Alias})
+	insert := Write{Table: merge.Target}
 	for !r.atClose() {
 		start := r.pos
 		switch {
@@ -51,11 +54,14 @@ func (r *reader) merge() {
 				merge.Conditions = append(merge.Conditions, condition)
 			}
 		case r.word == "SET":
-			merge.Assigned = append(merge.Assigned, r.assignments()...)
+			merge.Assigned = append(merge.Assigned, r.assignments(merge.Target, scope)...)
 		case r.accept("INSERT"):
-			r.nameList(Column)
+			insert.Columns = r.nameList(Column)
+			insert.IsUnclear = r.word != "VALUES"
 		case r.word == "VALUES":
-			merge.Inserted = append(merge.Inserted, r.values().Range)
+			values := r.values()
+			insert.Rows = &Query{Branches: []*Select{{Values: values, Scope: scope}}}
+			merge.Inserted, r.Changes = append(merge.Inserted, values.Range), append(r.Changes, insert)
 		default:
 			r.skip()
 			merge.Assigned = append(merge.Assigned, r.since(start))
@@ -63,9 +69,9 @@ func (r *reader) merge() {
 	}
 }
 
-// mergeSource reads source { lateralView }, and returns it unless it is only a table.
-func (r *reader) mergeSource() lex.Range {
-	start, scope := r.pos, &Scope{}
+// mergeSource reads source { lateralView } into scope, and returns it unless it is only a table.
+func (r *reader) mergeSource(scope *Scope) lex.Range {
+	start := r.pos
 	r.within(scope, func() {
 		for r.source(); r.atLateralView(); {
 			r.lateralView()

@@ -43,6 +43,8 @@ type Statement struct {
 	CommonTables []CommonTable
 	// Writes lists what each INSERT stores.
 	Writes []Write
+	// Changes lists what an UPDATE stores, or each UPDATE and INSERT of a MERGE.
+	Changes []Write
 	// Specs lists, in order, the partition specs that have a static value, and any of a TRUNCATE.
 	Specs []Spec
 	// Definition is what a CREATE or an ALTER defines, or nil.
@@ -85,13 +87,17 @@ type ReservedName struct {
 	Certain bool
 }
 
-// Write is one INSERT of a statement.
+// Write is one INSERT of a statement, or one SET clause, which is read as a list of columns and a select list.
 type Write struct {
 	// Table is empty for a directory.
 	Table lex.Range
 	// Columns is the list of columns, if there is one.
 	Columns []int
 	Rows    *Query
+	// StaticKeys and DynamicKeys are the tokens of the keys in its PARTITION clause, with a value and without.
+	StaticKeys, DynamicKeys []int
+	// IsUnclear tells that something between the table and the rows was not understood.
+	IsUnclear bool
 }
 
 // Error is a fault at one token of a statement.

@@ -146,7 +146,7 @@ func TestTheKindsOfExpression(t *testing.T) {
 		{"?", "", outline.Marker, true},
 		{"-? + 1", "", outline.Computed, true},
 		{"(?) DAY", "", outline.Computed, true},
-		{"CAST(? AS INT)", "", outline.Computed, true},
+		{"CAST(? AS INT)", "CAST", outline.Computed, true},
 		{"a.b", "", outline.Reference, false},
 		{"trim(?)", "TRIM", outline.Applied, true},
 		{"? || a", "CONCAT", outline.Applied, false},

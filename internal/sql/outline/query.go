@@ -7,6 +7,8 @@ type Query struct {
 	// Branches are the parts of a UNION, or the only part. The first names the
 	// columns. The right side of INTERSECT and EXCEPT adds no rows, and is left out.
 	Branches []*Select
+	// ComparesRows tells that an operator other than UNION ALL joins the parts, or that a clause follows them all.
+	ComparesRows bool
 }
 
 // CommonTable is a query that a WITH clause names.
@@ -25,6 +27,8 @@ type Select struct {
 	// FollowsOperator tells that a set operator comes right before it, so that
 	// an ORDER BY after it is about the rows of all the parts.
 	FollowsOperator bool
+	// ComparesRows tells that it has DISTINCT, or a clause that groups or sorts.
+	ComparesRows bool
 }
 
 // Item is one entry of a select list. A TRANSFORM is one opaque item.
@@ -104,13 +108,16 @@ func (r *reader) restOfQuery(query *Query) {
 		switch isUnion := r.word == "UNION"; {
 		case r.atSetOperator():
 			r.next()
+			query.ComparesRows = query.ComparesRows || !isUnion || r.word != "ALL"
 			r.acceptAny("ALL", "DISTINCT")
 			if r.operatorEnd = r.pos; isUnion {
 				r.term(query)
 			} else {
 				r.term(&Query{})
 			}
-		case !r.queryClause():
+		case r.queryClause():
+			query.ComparesRows = true
+		default:
 			return
 		}
 	}
@@ -147,7 +154,7 @@ func (r *reader) fromFirst(query *Query) {
 		switch r.word {
 		case "INSERT":
 			write := r.insertClause()
-			r.addWrite(write, &Query{[]*Select{r.selectBody(&Scope{Outer: shared, SharesOuter: true})}})
+			r.addWrite(write, &Query{Branches: []*Select{r.selectBody(&Scope{Outer: shared, SharesOuter: true})}})
 		case "SELECT", "MAP", "REDUCE":
 			query.Branches = append(query.Branches, r.selectBody(&Scope{Outer: shared, SharesOuter: true}))
 		default:
@@ -184,12 +191,14 @@ func (r *reader) selectBody(scope *Scope) *Select {
 			body.Items = []Item{r.transform()}
 		} else {
 			if (r.word == "ALL" || r.word == "DISTINCT") && r.introduces() {
+				body.ComparesRows = r.word == "DISTINCT"
 				r.next()
 			}
 			body.Items = make([]Item, 0, 4)
 			r.commaList(func() { body.Items = append(body.Items, r.item()) })
 		}
 		for !r.atClose() && !r.atSetOperator() && r.word != "INSERT" && r.word != "SELECT" {
+			body.ComparesRows = body.ComparesRows || r.peek(1) == "BY"
 			switch {
 			case r.accept("FROM"):
 				r.sources()

@@ -10,6 +10,8 @@ type Scope struct {
 	// SharesOuter tells that the outer sources are this query's own, as they are
 	// for each SELECT after a leading FROM.
 	SharesOuter bool
+	// JoinsByName tells that a join has USING, which compares columns, and moves them in what * yields.
+	JoinsByName bool
 
 	// filtering tells that the right side of a SEMI or an ANTI join is being read.
 	filtering bool
@@ -67,6 +69,7 @@ func (r *reader) restOfSources() {
 		case r.accept("ON"):
 			r.expression()
 		case r.accept("USING"):
+			r.scope.JoinsByName = true
 			r.nameList(Column)
 		case r.endsLabel(r.pos):
 			return
@@ -181,7 +184,7 @@ func (r *reader) tableFunction() {
 		})
 	})
 	items := []Item{{Expr: Expr{Range: r.since(start), Kind: Opaque}}}
-	r.scope.add(Source{Query: &Query{[]*Select{{Items: items, Scope: inner}}}, Alias: r.alias()})
+	r.scope.add(Source{Query: &Query{Branches: []*Select{{Items: items, Scope: inner}}}, Alias: r.alias()})
 }
 
 func (r *reader) atLateralView() bool {
@@ -200,7 +203,7 @@ func (r *reader) lateralView() {
 	}
 	r.accept("OUTER")
 	view := &Select{Items: []Item{{Expr: r.operand()}}, Scope: r.scope}
-	source := Source{Query: &Query{[]*Select{view}}, Alias: -1}
+	source := Source{Query: &Query{Branches: []*Select{view}}, Alias: -1}
 	if r.word != "AS" && r.atLikelyName() {
 		source.Alias = r.likelyName(Alias)
 	}

@@ -85,12 +85,20 @@ func (r *reader) spec(table lex.Range, use Use) bool {
 }
 
 // specEntries reads "(" entry { "," entry } ")", where entry = name [operator constant].
-func (r *reader) specEntries(table lex.Range, use Use) {
+// It returns the tokens of the keys that have a value, and of those that have none.
+func (r *reader) specEntries(table lex.Range, use Use) (valued, bare []int) {
 	spec := Spec{Start: r.pos, Table: table, Use: use}
 	r.parenthesized(func() {
 		r.commaList(func() {
 			spec.Keys++
-			if value, static := r.specEntry(); static {
+			key := r.pos
+			value, static := r.specEntry()
+			if !value.IsEmpty() {
+				valued = append(valued, key)
+			} else if r.pos > key {
+				bare = append(bare, key)
+			}
+			if static {
 				spec.Values = append(spec.Values, value)
 			} else if !value.IsEmpty() && use != Drops && use != Repairs && !lex.HasVariable(r.Span(value.Range)) {
 				spec.HasExpression = true
@@ -103,6 +111,7 @@ func (r *reader) specEntries(table lex.Range, use Use) {
 	if len(spec.Values) > 0 || spec.HasExpression || use == Truncates {
 		r.Specs = append(r.Specs, spec)
 	}
+	return valued, bare
 }
 
 func (r *reader) specEntry() (value SpecValue, static bool) {

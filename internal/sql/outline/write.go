@@ -28,13 +28,22 @@ func (r *reader) insertClause() (write Write) {
 	}
 	r.accept("TABLE")
 	write.Table = r.tableName()
-	r.spec(write.Table, Creates)
+	if r.at("PARTITION", "(") {
+		r.next()
+		write.StaticKeys, write.DynamicKeys = r.specEntries(write.Table, Creates)
+	}
 	write.Columns = r.nameList(Column)
 	r.accept("IF", "NOT", "EXISTS")
 	for !r.atClose() && r.word != "(" && r.word != "INSERT" && !r.atQuery() {
 		r.skip()
 	}
+	write.IsUnclear = r.hasOpaqueFrom(write.Table.To)
 	return write
+}
+
+// hasOpaqueFrom reports whether anything from a token on has not been understood.
+func (r *reader) hasOpaqueFrom(token int) bool {
+	return len(r.Opaque) > 0 && r.Opaque[len(r.Opaque)-1].To > token
 }
 
 func (r *reader) addWrite(write Write, rows *Query) {
@@ -46,26 +55,33 @@ func (r *reader) addWrite(write Write, rows *Query) {
 func (r *reader) update() {
 	r.Verb = Update
 	r.next()
-	r.tableName()
-	r.alias()
-	r.assignments()
+	table := r.tableName()
+	r.assignments(table, &Scope{Sources: []Source{{Table: table, Alias: r.alias()}}})
 	r.queryClause()
 }
 
 // assignments reads SET name "=" expression { "," ... }, and returns the expressions.
-func (r *reader) assignments() (values []lex.Range) {
+func (r *reader) assignments(table lex.Range, scope *Scope) (values []lex.Range) {
 	if !r.accept("SET") {
 		return nil
 	}
+	row := &Select{Scope: scope}
+	change := Write{Table: table, Rows: &Query{Branches: []*Select{row}}}
 	r.commaList(func() {
 		if r.isWordLike(r.pos) && (r.peek(1) == "=" || r.peek(1) == "==") {
 			r.reference(Column)
 		} else {
 			r.qualifiedName(Column)
 		}
+		change.Columns = append(change.Columns, r.pos-1)
 		r.acceptAny("=", "==")
-		values = append(values, r.expression().Range)
+		value := r.expression()
+		if r.word != "," && r.word != "WHERE" && r.word != "WHEN" && !r.atClose() {
+			value = Expr{Range: value.Range, Kind: Opaque}
+		}
+		row.Items, values = append(row.Items, Item{Expr: value}), append(values, value.Range)
 	})
+	r.Changes = append(r.Changes, change)
 	return values
 }
 

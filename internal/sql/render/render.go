@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -107,8 +109,35 @@ func (p *Plan) end(token int) int { return int(p.List[token-1].End) }
 // before is the white space and the comments before a token other than the first.
 func (p *Plan) before(token int) string { return p.Source[p.end(token):p.Offset(token)] }
 
-// write appends some tokens, with their edits and what lies between them.
+// write appends some tokens, with their edits and casts, and what lies between them.
 func (r *renderer) write(tokens lex.Range) error {
+	casts := r.amendments.Casts
+	first, _ := slices.BinarySearchFunc(casts, tokens.From, func(c check.Cast, token int) int { return c.From - token })
+	for _, cast := range casts[first:] {
+		if cast.To > tokens.To {
+			break
+		}
+		if cast.From > tokens.From {
+			if err := r.writeEdited(lex.Range{From: tokens.From, To: cast.From}); err != nil {
+				return err
+			}
+			r.out = append(r.out, cmp.Or(r.before(cast.From), " ")...)
+		}
+		r.out = append(r.out, "CAST("...)
+		if err := r.writeEdited(cast.Range); err != nil {
+			return err
+		}
+		r.out = append(r.out, " AS "+strings.ToUpper(cast.Type.String())+")"...)
+		if tokens.From = cast.To; tokens.IsEmpty() {
+			return nil
+		}
+		r.out = append(r.out, r.before(tokens.From)...)
+	}
+	return r.writeEdited(tokens)
+}
+
+// writeEdited is write for tokens without casts.
+func (r *renderer) writeEdited(tokens lex.Range) error {
 	offset := r.Offset(tokens.From)
 	for _, e := range r.editsIn(tokens) {
 		r.out = append(r.out, r.Source[offset:r.List[e.token].Start]...)

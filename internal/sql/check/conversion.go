@@ -1,0 +1,95 @@
+package check
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// This file lists the conversions that Hive is known to get right by itself.
+
+func isText(kind hivetype.Kind) bool {
+	return kind == hivetype.KindString || kind == hivetype.KindVarchar || kind == hivetype.KindChar
+}
+
+func isNumber(kind hivetype.Kind) bool {
+	return hivetype.KindTinyInt <= kind && kind <= hivetype.KindDecimal
+}
+
+func isWallClock(kind hivetype.Kind) bool {
+	return kind == hivetype.KindDate || kind == hivetype.KindTimestamp
+}
+
+func isSameType(a, b *hivetype.Type) bool { return a == b || a.String() == b.String() }
+
+// goesWith reports whether the common type of other and t holds every value of t. Inside
+// a complex value, which Hive does not convert, it must be t itself.
+func goesWith(other, t *hivetype.Type, isNested bool) bool {
+	switch {
+	case other.Kind == hivetype.KindVoid, isSameType(other, t):
+		return true
+	case IsInteger(t.Kind):
+		return IsInteger(other.Kind) && (!isNested || other.Kind < t.Kind)
+	case isNested:
+		return false
+	case t.Kind == hivetype.KindDecimal && IsInteger(other.Kind):
+		return len("9223372036854775807")+t.Scale <= hivetype.MaxPrecision
+	case t.Kind == hivetype.KindDecimal && other.Kind == hivetype.KindDecimal:
+		return max(other.Precision-other.Scale, t.Precision-t.Scale)+max(other.Scale, t.Scale) <= hivetype.MaxPrecision
+	case t.Kind == hivetype.KindFloat, t.Kind == hivetype.KindDouble:
+		return isNumber(other.Kind)
+	}
+	return isText(t.Kind) && isText(other.Kind) || isWallClock(t.Kind) && isWallClock(other.Kind)
+}
+
+var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+
+// convertsAlike reports whether Hive, given v, stores in a column of type t what fitted is.
+func (c *checker) convertsAlike(v, fitted literal.Value, t *hivetype.Type) bool {
+	isExact := func(kind literal.Kind) bool { return literal.Integer <= kind && kind <= literal.Decimal }
+	switch {
+	case v.Kind == literal.Null:
+		return true
+	case v.Kind >= literal.List:
+		return false
+	case t.Kind == hivetype.KindTimestampLocalTZ, t.Kind == hivetype.KindBoolean, t.Kind == hivetype.KindBinary:
+		return v.Kind == fitted.Kind || v.Kind == literal.String && (v.Text == "true" || t.Kind == hivetype.KindBinary)
+	case isNumber(t.Kind) && (isExact(v.Kind) || v.Kind == fitted.Kind):
+		return true
+	case isNumber(t.Kind) && v.Kind == literal.Double:
+		f, _ := strconv.ParseFloat(v.Text, 64)
+		return !IsInteger(t.Kind) || -1<<53 <= f && f <= 1<<53
+	case isNumber(t.Kind):
+		return v.Kind == literal.String && plainNumber.MatchString(v.Text)
+	case isWallClock(t.Kind) && (v.Kind == literal.Date || v.Kind == literal.Timestamp):
+		return true
+	}
+	given, err := c.Writer().Text(v)
+	wanted, fittedErr := c.Writer().Text(fitted)
+	if err != nil || fittedErr != nil {
+		return false
+	}
+	if isWallClock(t.Kind) {
+		return v.Kind == literal.String && (given == wanted || given+" 00:00:00" == wanted)
+	}
+	return given == wanted && v.Kind != literal.Binary
+}
+
+// survivesCommonType reports whether v reaches a column of type t unchanged by way of any type that Hive may pick.
+func survivesCommonType(v literal.Value, t *hivetype.Type) bool {
+	switch {
+	case v.Kind == literal.Null, v.Kind == literal.String:
+		return true
+	case isWallClock(t.Kind):
+		return v.Kind == literal.Date || v.Kind == literal.Timestamp
+	case !isNumber(t.Kind):
+		return false
+	case v.Kind == literal.Double && !IsInteger(t.Kind):
+		return true
+	}
+	// Any type holds such a number, and Java prints it without an exponent.
+	n, err := strconv.Atoi(v.Text)
+	return err == nil && -1e6 <= n && n <= 1e6
+}

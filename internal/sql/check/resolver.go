@@ -1,0 +1,447 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/outline"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// resolver finds the columns of a statement's queries, and the [origin] of each.
+type resolver struct {
+	*checker
+	// readsSources allows look-ups of the tables that are read, for their columns.
+	readsSources bool
+	// skippedSource tells that some table was not looked up for want of that.
+	skippedSource bool
+	// err is the first look-up that failed.
+	err error
+
+	scopes       map[*outline.Scope]*sources
+	commonTables map[string][]*commonTable
+	// mentions counts, by name, the uses of columns that are not yet known to lead into a table.
+	mentions map[string]int
+	// hasCountedNames tells that mentions includes the statement's own names, and not only its stars.
+	hasCountedNames bool
+	// steps is how many more columns may be copied. Each * can double their number.
+	steps int
+}
+
+// commonTable is a query that a WITH clause names.
+type commonTable struct {
+	outline.CommonTable
+	columns relation
+	// readers counts the mentions of its name that have not been resolved.
+	readers int
+}
+
+// anyWidth is the width of a query of which none is expected.
+const anyWidth = -1
+
+func newResolver(c *checker, readsSources bool) *resolver {
+	r := &resolver{checker: c, readsSources: readsSources, steps: 100_000 + 8*c.Len()}
+	r.scopes, r.mentions = map[*outline.Scope]*sources{}, map[string]int{}
+	if c.CommonTables == nil {
+		return r
+	}
+	r.commonTables = map[string][]*commonTable{}
+	for _, table := range c.CommonTables {
+		name := c.label(table.Alias)
+		r.commonTables[name] = append(r.commonTables[name], &commonTable{CommonTable: table})
+	}
+	for _, tokens := range c.Tables {
+		if table := r.commonTableAt(tokens); table != nil {
+			table.readers++
+		}
+	}
+	return r
+}
+
+// step takes n steps, and reports whether any are left.
+func (r *resolver) step(n int) bool {
+	r.steps -= n
+	return r.steps > 0
+}
+
+// query returns the columns of a query, which is expected to have the given width.
+func (r *resolver) query(query *outline.Query, width int) relation {
+	return r.united(query, r.branches(query), width)
+}
+
+func (r *resolver) branches(query *outline.Query) []relation {
+	branches := make([]relation, len(query.Branches))
+	for i, branch := range query.Branches {
+		branches[i] = r.branch(branch)
+	}
+	return branches
+}
+
+// united is query, given the columns of each branch.
+func (r *resolver) united(query *outline.Query, branches []relation, width int) relation {
+	if len(branches) == 0 {
+		return gapOf()
+	}
+	comparesRows := query.ComparesRows
+	for i, branch := range query.Branches {
+		if branches[i].firstGap() < 0 {
+			width = len(branches[i])
+		}
+		comparesRows = comparesRows || branch.FollowsOperator && branch.ComparesRows
+	}
+	switch {
+	case len(branches) == 1 && !comparesRows:
+		return branches[0]
+	case width == anyWidth || !r.step(width*len(branches)):
+		return gapOf(slices.Concat(branches...).origins()...)
+	}
+	for i := range branches {
+		branches[i] = branches[i].resized(width)
+	}
+	columns := make(relation, width)
+	for position := range columns {
+		parts := make([]*origin, len(branches))
+		for i, branch := range branches {
+			parts[i] = branch[position].origin
+		}
+		columns[position] = column{name: branches[0][position].name, origin: originOf(either, "UNION", parts...)}
+		if comparesRows {
+			columns[position].origin.form = compared
+		}
+	}
+	return columns
+}
+
+func (r *resolver) branch(branch *outline.Select) (columns relation) {
+	if branch.Values != nil {
+		return r.values(branch.Values, branch.Scope)
+	}
+	hasGap := false
+	for _, item := range branch.Items {
+		yielded := r.item(item, branch.Scope, len(branch.Items) == 1)
+		for _, c := range yielded {
+			if hasGap = hasGap || c.isGap; c.name == unlabelled && hasGap {
+				c.name = ""
+			} else if c.name == unlabelled {
+				c.name = "_c" + strconv.Itoa(len(columns))
+			}
+			// Grouping and sorting by a constant does nothing, whatever its type.
+			if branch.ComparesRows && (len(yielded) > 1 || c.origin.form != bound && !item.Constant) {
+				c.origin = originOf(compared, "", c.origin)
+			}
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// unlabelled stands for the name that Hive gives a column by its position. No name has a dot.
+const unlabelled = "."
+
+// item returns the columns of one entry of a select list.
+func (r *resolver) item(item outline.Item, scope *outline.Scope, isAlone bool) relation {
+	last := item.To - 1
+	isName := item.Kind == outline.Reference || item.Kind == outline.Marker && r.valueAt(item.From) == nil
+	switch {
+	case item.Kind == outline.Star:
+		return r.star(item.Expr, scope)
+	case item.Kind == outline.Opaque, isName && r.isRegex(last), isName && r.Names(item.Range) == nil,
+		slices.ContainsFunc(item.Labels, func(label int) bool { return r.valueAt(label) != nil }):
+		return gapOf(r.opaque(lex.Range{From: item.From, To: slices.Max(append([]int{last}, item.Labels...)) + 1}, scope))
+	case item.Kind == outline.Applied && makesRows(item.Inner.Function):
+		return r.renamed(r.rowFunction(item.Expr, scope), item.Labels, true)
+	case r.isListOfNames(item.Expr):
+		var columns relation
+		for _, parts := range r.Names(item.Range) {
+			columns = append(columns, column{name: quoting.Fold(parts[len(parts)-1]), origin: r.named(parts, scope)})
+		}
+		return r.lastRenamed(columns, item.Labels)
+	}
+	c := column{name: unlabelled, origin: r.expression(item.Expr, scope, 0)}
+	switch {
+	case isAlone && item.Kind == outline.Applied && c.origin.form == computed && c.origin.typ == nil:
+		return r.renamed(gapOf(), item.Labels, true) // the function may be one that makes rows
+	case item.Labels != nil:
+		return r.lastRenamed(relation{c}, item.Labels)
+	case isName:
+		c.name, c.origin.isLabel = r.label(last), true
+	case c.origin.name == outline.Choice && len(c.origin.parts) == 1: // (a) is called a
+		c.name, c.origin.isLabel = c.origin.parts[0].name, true
+	case item.Kind == outline.Applied && item.Inner.Function == outline.Element:
+		c.name, c.origin.isLabel = "", true
+	}
+	return relation{c}
+}
+
+func (c *checker) isListOfNames(e outline.Expr) bool {
+	if e.Kind != outline.Marker && e.Kind != outline.Reference {
+		return false
+	}
+	arg := c.ArgumentAt(e.To - 1)
+	return arg != nil && len(arg.Names) > 1
+}
+
+// lastRenamed gives the last column its alias, if there is one.
+func (r *resolver) lastRenamed(columns relation, labels []int) relation {
+	if labels != nil {
+		columns[len(columns)-1].name = r.label(labels[0])
+	}
+	return columns
+}
+
+// renamed gives the first columns some names. isAll tells that there are no more columns than names.
+func (r *resolver) renamed(columns relation, labels []int, isAll bool) relation {
+	if labels == nil {
+		return columns
+	}
+	names := r.labelsAt(labels)
+	if names != nil && isAll {
+		columns = columns.resized(len(names))
+	}
+	if names == nil || len(names) > len(columns) || columns[:len(names)].firstGap() >= 0 {
+		return gapOf(columns.origins()...)
+	}
+	columns = slices.Clone(columns)
+	for i, name := range names {
+		columns[i].name = name
+	}
+	return columns
+}
+
+// labelsAt returns, in lower case, the names that some tokens give, each of which may be a
+// marker for a list of names. It returns nil unless all are known.
+func (c *checker) labelsAt(tokens []int) (labels []string) {
+	for _, token := range tokens {
+		names := c.Names(lex.One(token))
+		if names == nil {
+			return nil
+		}
+		for _, parts := range names {
+			labels = append(labels, quoting.Fold(parts[len(parts)-1]))
+		}
+	}
+	return labels
+}
+
+func (r *resolver) star(star outline.Expr, scope *outline.Scope) (columns relation) {
+	alias := r.label(star.Qualifier())
+	for s := scope; s != nil; s = s.Outer {
+		found := r.sourcesOf(s)
+		switch {
+		case r.steps <= 0:
+			return gapOf(r.anyIn(scope))
+		case star.Qualifier() < 0 && !s.JoinsByName:
+			columns = slices.Concat(found.all, columns)
+		case alias != "" && !found.hasUnknownAlias:
+			columns = slices.Concat(found.byAlias[alias], columns)
+		default:
+			return gapOf(r.anyIn(scope))
+		}
+		if !s.SharesOuter {
+			break
+		}
+	}
+	if len(columns) == 0 || !r.step(len(columns)) {
+		return gapOf(r.anyIn(scope))
+	}
+	for i, c := range columns {
+		r.mentions[c.name]++
+		columns[i].origin = originOf(used, c.name, c.origin)
+	}
+	return columns
+}
+
+// anyIn returns an origin that may be any column of a scope.
+func (r *resolver) anyIn(scope *outline.Scope) *origin {
+	if scope == nil {
+		return &origin{form: untold}
+	}
+	if !scope.SharesOuter {
+		return r.sourcesOf(scope).any()
+	}
+	return originOf(untold, "", r.sourcesOf(scope).any(), r.anyIn(scope.Outer))
+}
+
+func (r *resolver) values(values *outline.Values, scope *outline.Scope) relation {
+	var parts [][]*origin
+	number, hasLabels := 1, false
+	for _, row := range values.Rows {
+		var cells []*origin
+		switch {
+		case row.Cells != nil && len(values.Rows) == 1:
+			cells = r.cells(row.Cells, scope, 0)
+		case row.Cells != nil:
+			cells = r.cells(row.Cells, scope, number)
+			number++
+		case r.valueAt(row.From) != nil:
+			if table := newBoundTable(row.From, *r.valueAt(row.From), true); table != nil {
+				cells = table.columns(number).origins()
+				number += len(table.value.Items)
+			}
+		}
+		if parts == nil {
+			parts = make([][]*origin, len(cells))
+			hasLabels = slices.ContainsFunc(row.Cells, func(cell outline.Expr) bool { return cell.Kind == outline.Opaque })
+		}
+		if len(cells) == 0 || len(cells) != len(parts) {
+			return gapOf() // the rule for VALUES refuses that, or else the server does
+		}
+		for i, cell := range cells {
+			parts[i] = append(parts[i], cell)
+		}
+	}
+	if parts == nil {
+		return gapOf()
+	}
+	if hasLabels {
+		return numberedColumns(parts, 1).withoutNames()
+	}
+	return numberedColumns(parts, 1)
+}
+
+// cells returns the origins of one written row, in which a marker may be a list of names.
+func (r *resolver) cells(cells []outline.Expr, scope *outline.Scope, row int) []*origin {
+	origins := make([]*origin, 0, len(cells))
+	for _, cell := range cells {
+		if !r.isListOfNames(cell) {
+			origins = append(origins, r.expression(cell, scope, row))
+			continue
+		}
+		for _, parts := range r.Names(cell.Range) {
+			origins = append(origins, r.named(parts, scope))
+		}
+	}
+	return origins
+}
+
+// sourcesOf returns the columns of a FROM clause. A lateral view, which asks while
+// they are being gathered, sees those before it.
+func (r *resolver) sourcesOf(scope *outline.Scope) *sources {
+	if found := r.scopes[scope]; found != nil {
+		return found
+	}
+	found := &sources{byAlias: map[string]relation{}, byName: map[[2]string][]*origin{}, unnamed: map[string][]*origin{}}
+	r.scopes[scope] = found
+	for _, source := range scope.Sources {
+		if source.OnlyFilters {
+			continue
+		}
+		columns := r.source(source, scope)
+		if !r.step(len(columns)) {
+			columns = gapOf(&origin{form: untold, marker: r.firstValueIn(lex.Range{To: r.Len()})})
+		}
+		alias := r.label(source.Alias)
+		if source.Alias < 0 && source.Query == nil {
+			alias = r.label(source.Table.To - 1)
+		}
+		columns = slices.Clone(columns)
+		for i, c := range columns {
+			if scope.JoinsByName {
+				c.origin = originOf(compared, "", c.origin)
+			}
+			columns[i].origin = originOf(defined, c.name, c.origin)
+		}
+		found.hasUnknownAlias = found.hasUnknownAlias || alias == ""
+		found.add(alias, columns)
+	}
+	return found
+}
+
+func (r *resolver) source(source outline.Source, scope *outline.Scope) relation {
+	if query := source.Query; query != nil {
+		isLateralView := len(query.Branches) == 1 && query.Branches[0].Scope == scope && query.Branches[0].Values == nil
+		return r.renamed(r.query(query, anyWidth), source.Columns, isLateralView)
+	}
+	if table := r.commonTableAt(source.Table); table != nil {
+		if table.readers--; table.columns == nil {
+			table.columns = gapOf() // for a table that reads itself by way of another
+			columns := slices.Clone(r.renamed(r.query(table.Query, anyWidth), table.Columns, false))
+			for i, c := range columns {
+				columns[i].origin = originOf(either, "", c.origin)
+			}
+			table.columns = columns
+		}
+		return table.columns
+	}
+	parts := r.Name(source.Table)
+	if r.commonTables != nil && (parts == nil || len(parts) == 1 &&
+		(r.commonTables[""] != nil || len(r.commonTables[quoting.Fold(parts[0])]) > 1)) {
+		return gapOf(&origin{form: untold, marker: r.firstValueIn(lex.Range{To: source.Table.From})})
+	}
+	return r.storedColumns(source.Table)
+}
+
+// commonTableAt returns the one query of a WITH clause that some tokens can name, or nil.
+func (r *resolver) commonTableAt(tokens lex.Range) *commonTable {
+	parts := r.Name(tokens)
+	if len(parts) != 1 {
+		return nil
+	}
+	tables := r.commonTables[quoting.Fold(parts[0])]
+	if len(tables) != 1 || tables[0].Body.From <= tokens.From && tokens.From < tables[0].Body.To {
+		return nil
+	}
+	return tables[0]
+}
+
+// storedColumns returns the columns of a table that the statement reads.
+func (r *resolver) storedColumns(tokens lex.Range) (columns relation) {
+	if !r.readsSources {
+		r.skippedSource = true
+		return gapOf()
+	}
+	_, table, err := r.table(tokens)
+	if r.err = cmp.Or(r.err, err); table == nil || table.Columns == nil {
+		return gapOf()
+	}
+	for _, field := range table.fields() {
+		columns = append(columns, column{name: field.name, origin: &origin{typ: field.knownType()}})
+	}
+	return columns
+}
+
+// markStored notes that a write takes the values of o, so that the mentions of
+// columns on the way there are no reason to leave an argument's type alone.
+func (r *resolver) markStored(o *origin) {
+	if o.isStored || o.form == untold {
+		return
+	}
+	if o.isStored = true; o.form == used {
+		r.mentions[o.name]--
+	}
+	for _, part := range o.parts {
+		r.markStored(part)
+	}
+}
+
+// markCompared notes that a common table is also read by a query that leads into no
+// table, such as that of an IN. It is called when all the writes have been resolved.
+func (r *resolver) markCompared() {
+	for _, tables := range r.commonTables {
+		if tables[0].readers > 0 {
+			for _, c := range tables[0].columns {
+				c.origin.form = compared
+			}
+		}
+	}
+}
+
+// hasOtherUse reports whether the statement may do more with the values of o than store them.
+func (r *resolver) hasOtherUse(o *origin) bool {
+	if o.form != defined {
+		return o.form == compared
+	}
+	if !r.hasCountedNames {
+		r.hasCountedNames = true
+		for token, role := range r.Roles {
+			if kind := r.Kind(token); role == outline.Field || role == outline.Expression && kind != lex.Number && kind != lex.String {
+				for _, name := range r.labelsAt([]int{token}) {
+					r.mentions[name]++
+				}
+			}
+		}
+	}
+	return r.mentions[o.name] > 0 || len(r.Opaque) > 0
+}

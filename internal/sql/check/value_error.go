@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// ValueError is a value that its column would not give back. Package rewrite documents its fields.
+type ValueError struct {
+	Table  quoting.Identifier
+	Column string
+	Type   hivetype.Type
+	Row    int
+	Err    error
+}
+
+func (e *ValueError) Error() string {
+	place := fmt.Sprintf("column %s (%.200s) of %s", quoting.Ident(e.Column), strings.ToUpper(e.Type.String()), e.Table)
+	if e.Row > 0 {
+		return fmt.Sprintf("row %d, %s: %v", e.Row, place, e.Err)
+	}
+	return fmt.Sprintf("%s: %v", place, e.Err)
+}
+
+// Unwrap returns Err.
+func (e *ValueError) Unwrap() error { return e.Err }
+
+// refusal is a ValueError at a marker.
+type refusal struct {
+	slot        *slot
+	marker, row int
+	err         error
+}
+
+func (c *checker) refuse(r *refusal) error {
+	return c.ArgumentError(r.marker, r.slot.target.valueError(r.slot.field, r.row, r.err))
+}
+
+func (t *target) valueError(f field, row int, err error) error {
+	return &ValueError{Table: t.name, Column: f.name, Type: *f.typ, Row: row, Err: err}
+}
+
+// shownLength is how many characters of a value an error shows.
+const shownLength = 80
+
+// aboutValue puts the start of a value before a reason that does not show it.
+func (c *checker) aboutValue(v literal.Value, reason error) error {
+	var shown strings.Builder
+	c.show(&shown, v)
+	if text := []rune(shown.String()); len(text) > shownLength {
+		return fmt.Errorf("%s...: %w", string(text[:shownLength]), reason)
+	}
+	return fmt.Errorf("%s: %w", shown.String(), reason)
+}
+
+func (c *checker) show(out *strings.Builder, v literal.Value) {
+	switch v.Kind {
+	case literal.Null:
+		out.WriteString("NULL")
+	case literal.String, literal.Binary:
+		fmt.Fprintf(out, "%.*q", shownLength, v.Text)
+	case literal.List, literal.Map, literal.Struct:
+		brackets, separators := "[]", [2]string{", ", ", "}
+		if v.Kind != literal.List {
+			brackets, separators[1] = "{}", ": "
+		}
+		out.WriteByte(brackets[0])
+		for i := 0; i < len(v.Items) && out.Len() <= 4*shownLength; i++ {
+			if i > 0 {
+				out.WriteString(separators[i%2])
+			}
+			c.show(out, v.Items[i])
+		}
+		out.WriteByte(brackets[1])
+	default:
+		text, _ := c.Writer().Text(v)
+		out.WriteString(text)
+	}
+}
