@@ -23,7 +23,11 @@ type Typed struct {
 // As returns an argument of exactly type t, at every depth. Binding fails if the
 // value would have to be rounded, wrapped or cut.
 //
-// Hive converts nothing inside a complex value, so a column such as
-// array<decimal(9,2)> needs this. A STRUCT takes its fields by name, from a
-// struct or a map.
+// It takes a value of the type's own kind, any number for a number, and whatever
+// the driver or [Type.Decode] returns for t: a DATE as a [time.Time] at midnight,
+// and a DECIMAL, a time or a complex value as Hive's text. A STRUCT takes its
+// fields by name, from a struct or a map.
+//
+// A value that goes straight to a table's column needs no As, since the driver
+// gives it that column's type.
 func As(value any, t Type) Typed { return Typed{value, t} }

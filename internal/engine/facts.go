@@ -45,6 +45,8 @@ type Values struct {
 	HasJulianGap bool
 	// HasArraySlice tells that the function array_slice exists.
 	HasArraySlice bool
+	// HasJSONRead tells that the function json_read exists.
+	HasJSONRead bool
 	// HasTimestampLocalTZ tells that the type TIMESTAMP WITH LOCAL TIME ZONE exists.
 	HasTimestampLocalTZ bool
 }

@@ -56,6 +56,7 @@ var hiveReleases = accumulate(
 		f.KeepsSortKeysUnquoted = false
 		f.KeepsChecksUnquoted = false
 		f.HasArraySlice = true
+		f.HasJSONRead = true
 		f.TruncateTakesFullSpecAsWritten = true
 		f.DropMissesOtherSpellings = true
 		f.DropFailsBesideMisfits = false

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/quoting"
 )
 
@@ -30,7 +31,11 @@ func (t *Template) Bind(args []any) (Binding, error) {
 	arguments := make([]Argument, len(args))
 	for i, arg := range args {
 		if err := arguments[i].set(arg, cmp.Or(t.Options.MaxDepth, literal.DefaultMaxDepth)); err != nil {
-			return Binding{}, t.ArgumentError(t.Parameters[i].Token, err)
+			token := t.Parameters[i].Token
+			if t.Roles[token] == outline.Rows {
+				err = literal.InRows(err)
+			}
+			return Binding{}, t.ArgumentError(token, err)
 		}
 	}
 	return Binding{t, arguments}, nil

@@ -87,6 +87,7 @@ func (t *Template) Writer() literal.Writer {
 		Location:       cmp.Or(t.Options.Location, time.UTC),
 		JulianGap:      t.Facts.HasJulianGap,
 		NoArraySlice:   !t.Facts.HasArraySlice,
+		JSONRead:       t.Facts.HasJSONRead,
 		ShortestFloats: t.Facts.SpellsFloatsShortest,
 		NoRounding:     t.Options.StrictWrites,
 	}

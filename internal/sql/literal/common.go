@@ -32,10 +32,10 @@ func (c *Common) Add(v Value) error {
 	if v.Kind.isNumber() {
 		return c.addNumber(v)
 	}
-	if v.Kind < List {
+	if v.Kind < List || v.Kind == Union { // a union is written only with its whole type
 		return nil
 	}
-	period := map[Kind]int{List: 1, Map: 2, Struct: len(v.Items)}[v.Kind]
+	period := [...]int{List: 1, Map: 2, Struct: len(v.Items)}[v.Kind]
 	if c.members == nil {
 		c.members = make([]Common, period)
 	}

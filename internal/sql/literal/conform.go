@@ -34,7 +34,7 @@ func checkBindable(t *hivetype.Type, depth int) error {
 		valid = members == 1
 	case hivetype.KindMap:
 		valid = members == 2 && t.Members[0].Type.Kind < hivetype.KindArray
-	case hivetype.KindStruct:
+	case hivetype.KindStruct, hivetype.KindUnion:
 		valid = members > 0
 	case hivetype.KindDecimal:
 		valid = t.Precision > 0 && t.Precision <= hivetype.MaxPrecision && t.Scale >= 0 && t.Scale <= t.Precision

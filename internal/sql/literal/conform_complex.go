@@ -10,8 +10,15 @@ import (
 	"github.com/hiveq/hiveq/hivetype"
 )
 
-func (c *converter) toComplex(v Value, t *hivetype.Type) (Value, error) {
+func (c *converter) toComplex(v Value, t *hivetype.Type) (_ Value, err error) {
+	if v.Kind == String || v.Kind == Union && t.Kind == hivetype.KindUnion && v.Text != "" {
+		if v, err = decoded(v.Text, t); err != nil {
+			return Value{}, err
+		}
+	}
 	switch {
+	case t.Kind == hivetype.KindUnion && v.Kind == Union:
+		return c.toUnion(v, t)
 	case t.Kind == hivetype.KindArray && v.Kind == List:
 		return c.toArray(v, t)
 	case t.Kind == hivetype.KindMap && v.Kind == Map:
@@ -33,8 +40,10 @@ func (c *converter) toArray(v Value, t *hivetype.Type) (_ Value, err error) {
 }
 
 func (c *converter) toMap(v Value, t *hivetype.Type) (_ Value, err error) {
+	if len(v.Items) == 0 && !c.asked && !c.hasEmptyMap(t) {
+		return Value{}, errNoEmptyMap
+	}
 	out := Value{Kind: Map, Items: make([]Value, len(v.Items))}
-	firsts := make(map[string]int, len(v.Items)/2)
 	for i := 0; i < len(v.Items); i += 2 {
 		key := &out.Items[i]
 		if *key, err = c.convert(v.Items[i], &t.Members[0].Type); err != nil {
@@ -43,16 +52,24 @@ func (c *converter) toMap(v Value, t *hivetype.Type) (_ Value, err error) {
 		if key.Kind == Instant && !strings.HasSuffix(key.Text, " UTC") {
 			return Value{}, fmt.Errorf("its key %s has no zone, and may be the same time as another", c.show(v.Items[i]))
 		}
-		text, _ := c.Text(*key) // a time that has none is refused as it is written
-		if first, repeated := firsts[text]; repeated {
-			return Value{}, fmt.Errorf("%w: %s and %s", errRepeatedKey, c.show(v.Items[first]), c.show(v.Items[i]))
-		}
-		firsts[text] = i
 		if out.Items[i+1], err = c.convert(v.Items[i+1], &t.Members[1].Type); err != nil {
 			return Value{}, inside("the value of key "+c.show(v.Items[i]), err)
 		}
 	}
+	if first, second, found := c.repeatedKey(out); found {
+		return Value{}, fmt.Errorf("%w: %s and %s", errRepeatedKey, c.show(v.Items[first]), c.show(v.Items[second]))
+	}
 	return out, nil
+}
+
+func (c *converter) toUnion(v Value, t *hivetype.Type) (Value, error) {
+	tag := v.Items[0]
+	i, _ := strconv.Atoi(tag.Text)
+	if i < 0 || i >= len(t.Members) {
+		return Value{}, fmt.Errorf("its tag is %d, and those of the type are 0 to %d", i, len(t.Members)-1)
+	}
+	item, err := c.convert(v.Items[1], &t.Members[i].Type)
+	return Value{Kind: Union, Items: []Value{tag, item}}, inside("alternative "+tag.Text, err)
 }
 
 // toStruct takes fields by name, in any letter case, and puts them in the order of t's.

@@ -18,6 +18,9 @@ var kindsByType = map[reflect.Type]hivetype.Kind{
 	reflect.TypeFor[hivetype.Float]():    hivetype.KindFloat,
 	reflect.TypeFor[hivetype.Decimal]():  hivetype.KindVoid,
 	reflect.TypeFor[hivetype.Typed]():    hivetype.KindVoid,
+	reflect.TypeFor[hivetype.Map]():      hivetype.KindVoid,
+	reflect.TypeFor[hivetype.Struct]():   hivetype.KindVoid,
+	reflect.TypeFor[hivetype.Union]():    hivetype.KindVoid,
 }
 
 // shape is what a Go type tells of its values' Hive type, one level deep. Hive

@@ -10,15 +10,11 @@ import (
 func ofMap(v reflect.Value, depth int) (Value, error) {
 	var pairs [][2]Value
 	for key, element := range v.Seq2() {
-		k, keyErr := of(key.Interface(), depth-1)
-		e, elementErr := of(element.Interface(), depth-1)
-		if err := cmp.Or(keyErr, elementErr); err != nil {
+		pair, err := ofEntry(key.Interface(), element.Interface(), depth)
+		if err != nil {
 			return Value{}, err
 		}
-		if k.Kind == Null || k.Kind >= List {
-			return Value{}, errors.New("the key of a MAP must be a scalar that is not NULL")
-		}
-		pairs = append(pairs, [2]Value{k, e})
+		pairs = append(pairs, pair)
 	}
 	// In order, the same map always gives the same statement.
 	slices.SortFunc(pairs, func(a, b [2]Value) int {
@@ -29,4 +25,15 @@ func ofMap(v reflect.Value, depth int) (Value, error) {
 		m.Items = append(m.Items, pair[:]...)
 	}
 	return m, nil
+}
+
+// ofEntry converts a key and its value. Most formats drop an entry whose key is NULL.
+func ofEntry(key, element any, depth int) ([2]Value, error) {
+	k, keyErr := of(key, depth-1)
+	e, elementErr := of(element, depth-1)
+	err := cmp.Or(keyErr, elementErr)
+	if err == nil && (k.Kind == Null || k.Kind >= List) {
+		err = errors.New("the key of a MAP must be a scalar that is not NULL")
+	}
+	return [2]Value{k, e}, err
 }

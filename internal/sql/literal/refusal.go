@@ -84,6 +84,8 @@ func (c *converter) show(v Value) string {
 		return "the map"
 	case Struct:
 		return "the struct"
+	case Union:
+		return "the union"
 	}
 	return v.Text
 }

@@ -1,7 +1,6 @@
 package literal
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,7 +13,9 @@ import (
 var structs = fields.Mapping{
 	Converter: valuerType,
 	Method:    func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("Value") },
-	IsScalar:  func(t reflect.Type) bool { return scalarStruct(t) != nil || t == reflect.TypeFor[hivetype.Typed]() },
+	IsScalar: func(t reflect.Type) bool {
+		return scalarStruct(t) != nil || t == reflect.TypeFor[hivetype.Typed]() || t == reflect.TypeFor[hivetype.Union]()
+	},
 }
 
 // isConvertedByMethod reports whether a Value method, of t or of a pointer to it, speaks for the whole of a t.
@@ -38,11 +39,8 @@ func ofStruct(v reflect.Value, depth int) (Value, error) {
 	for i := range all {
 		field := &all[i]
 		item, err := ofField(v, field, depth-1)
-		if errors.Is(err, ErrTooDeep) {
-			return Value{}, err
-		}
 		if err != nil {
-			return Value{}, fmt.Errorf("field %s: %w", field.Name, err)
+			return Value{}, inField(field.Name, err)
 		}
 		s.Items = append(s.Items, Value{Kind: String, Text: field.Name}, item)
 	}

@@ -40,10 +40,11 @@ const (
 	List
 	Map
 	Struct
+	Union
 )
 
 var kindNames = [...]string{"NULL", "BOOLEAN", "INT", "TINYINT", "SMALLINT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE",
-	"STRING", "BINARY", "DATE", "TIMESTAMP", "TIMESTAMP WITH LOCAL TIME ZONE", "ARRAY", "MAP", "STRUCT"}
+	"STRING", "BINARY", "DATE", "TIMESTAMP", "TIMESTAMP WITH LOCAL TIME ZONE", "ARRAY", "MAP", "STRUCT", "UNIONTYPE"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -62,7 +63,7 @@ type Value struct {
 	// not known, or skips that reading, it is only near.
 	Time time.Time
 	// Items are a List's elements, or in turn a Map's keys and values or a
-	// Struct's names and values.
+	// Struct's names and values. A Union has its tag and its value.
 	Items []Value
 
 	// unrounded is written in place of Text, if the column's own cast turns it into Text.
@@ -128,6 +129,12 @@ func of(arg any, depth int) (Value, error) {
 			return Value{}, err
 		}
 		return as(v, &arg.Type, depth)
+	case hivetype.Map:
+		return ofEntries(arg, depth)
+	case hivetype.Struct:
+		return ofFields(arg, depth)
+	case hivetype.Union:
+		return ofUnion(arg, depth)
 	case hivetype.Months:
 		return Value{}, errors.New("an interval cannot be bound; write INTERVAL (?) MONTH and pass an int")
 	case driver.Valuer:
@@ -237,13 +244,6 @@ func ofSequence(v reflect.Value, depth int) (Value, error) {
 	addressable := reflect.New(v.Type()).Elem()
 	addressable.Set(v)
 	return Value{Kind: Binary, Text: string(addressable.Bytes())}, nil
-}
-
-func inElement(i int, err error) error {
-	if errors.Is(err, ErrTooDeep) {
-		return err // rather than a path as long as the limit
-	}
-	return fmt.Errorf("element %d: %w", i+1, err)
 }
 
 func stringValue(text string) (Value, error) {

@@ -3,13 +3,15 @@ package literal
 import (
 	"errors"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/lex"
 )
 
-var constructors = [...]string{"array(", "map(", "named_struct("}
+var constructors = [...]string{"array(", "map(", "named_struct(", "create_union(0, "}
 
 // appendComplex appends a value whose types have been checked at every depth.
 func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
@@ -21,11 +23,16 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 	if v.Kind < List {
 		return w.Append(dst, v)
 	}
+	if v.Kind == Union {
+		return w.appendUnion(dst, v)
+	}
 	if len(v.Items) == 0 {
 		return w.appendEmpty(dst, v)
 	}
-	if v.Kind == Map && w.repeatsAKey(v) {
-		return nil, errRepeatedKey
+	if v.Kind == Map {
+		if _, _, found := w.repeatedKey(v); found {
+			return nil, errRepeatedKey
+		}
 	}
 	if err := v.checkFieldNames(); err != nil {
 		return nil, err
@@ -42,22 +49,42 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 	return append(dst, ')'), nil
 }
 
+// appendUnion appends a value for each alternative, as that is how create_union learns its type.
+func (w Writer) appendUnion(dst []byte, v Value) (_ []byte, err error) {
+	if v.exact == nil {
+		return nil, errors.New("a union does not tell the types of its other alternatives; give them with hivetype.As")
+	}
+	tag := v.Items[0].Text
+	dst = append(dst, "create_union("+tag...)
+	for i, member := range v.exact.Members {
+		if dst = append(dst, ", "...); strconv.Itoa(i) != tag {
+			dst = w.appendSample(dst, member.Type)
+		} else if dst, err = w.appendComplex(dst, v.Items[1]); err != nil {
+			return nil, err
+		}
+	}
+	return append(dst, ')'), nil
+}
+
 var errRepeatedKey = errors.New("two keys of the map are the same value in Hive")
 
-// repeatsAKey finds keys such as 1e6 and 1000000, or two instants with one clock reading.
-func (w Writer) repeatsAKey(m Value) bool {
-	seen := make(map[string]bool, len(m.Items)/2)
+// repeatedKey finds keys such as 1e6 and 1000000, or two instants with one clock
+// reading, and returns their indexes among the items.
+func (w Writer) repeatedKey(m Value) (first, second int, found bool) {
+	seen := make(map[string]int, len(m.Items)/2)
 	for i := 0; i < len(m.Items); i += 2 {
 		text, err := w.Text(m.Items[i])
-		if number, err := hivetype.ParseDecimal(text); err == nil && m.Items[i].Kind.isNumber() {
-			text = number.String()
+		if m.Items[i].Kind.isNumber() {
+			if number, err := hivetype.ParseDecimal(text); err == nil {
+				text = number.String()
+			}
 		}
-		if seen[text] && err == nil { // writing the key will report that error
-			return true
+		if first, found := seen[text]; found && err == nil { // writing the key will report that error
+			return first, i, true
 		}
-		seen[text] = true
+		seen[text] = i
 	}
-	return false
+	return 0, 0, false
 }
 
 // appendNull appends a NULL of type t. For a complex type it uses if(), which
@@ -87,21 +114,27 @@ func (w Writer) appendSample(dst []byte, t hivetype.Type) []byte {
 	return append(dst, ')')
 }
 
-// appendEmpty appends an ARRAY or a MAP with nothing in it. To Hive, array() and
-// map() hold strings.
+var errNoEmptyMap = errors.New("before Hive 4, HiveQL has no empty MAP but of strings; pass nil for NULL")
+
+// holdsStrings reports whether t is the type that Hive gives to array() or map().
+func holdsStrings(t *hivetype.Type) bool {
+	return !slices.ContainsFunc(t.Members, func(m hivetype.Member) bool { return m.Type.Kind != hivetype.KindString })
+}
+
+func (w Writer) hasEmptyMap(t *hivetype.Type) bool { return w.JSONRead || holdsStrings(t) }
+
+// appendEmpty appends an ARRAY or a MAP with nothing in it.
 func (w Writer) appendEmpty(dst []byte, v Value) ([]byte, error) {
 	t, known := v.hiveType()
-	ofStrings := true
-	for _, member := range t.Members {
-		ofStrings = ofStrings && member.Type.Kind == hivetype.KindString
-	}
 	switch {
-	case !known && v.source.Elem().Kind() != reflect.Interface:
+	case !known && v.source != nil && v.source.Elem().Kind() != reflect.Interface:
 		return nil, errors.New("the value is empty, and its Go type does not tell its Hive type; give that with hivetype.As")
-	case ofStrings:
+	case holdsStrings(&t):
 		return append(dst, constructors[v.Kind-List]+")"...), nil
+	case v.Kind == Map && !w.hasEmptyMap(&t):
+		return nil, errNoEmptyMap
 	case v.Kind == Map:
-		return nil, errors.New("HiveQL has no empty MAP but of strings; pass nil for NULL")
+		return append(lex.AppendString(append(dst, "json_read('{}', "...), t.String(), w.Escaping), ')'), nil
 	case w.NoArraySlice: // a NULL map has no values, and GenericUDFMapValues returns those
 		dst = w.appendSample(append(dst, "map_values(if(FALSE, map(0, "...), t.Members[0].Type)
 		return append(dst, "), NULL))"...), nil

@@ -22,6 +22,8 @@ type Writer struct {
 	JulianGap bool
 	// NoArraySlice is set before Hive 4, which lacks that function.
 	NoArraySlice bool
+	// JSONRead is set where the function json_read exists.
+	JSONRead bool
 	// ShortestFloats is set where the server spells a float with the fewest digits.
 	ShortestFloats bool
 	// NoRounding makes [Writer.Fit] refuse a value that its type would round.
