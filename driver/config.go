@@ -157,7 +157,8 @@ func (c Config) resolve() (*Config, error) {
 	if c.Addr, err = completeAddrs(c.Addr, c.defaultPort()); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(c.checkLogin(), c.TLS.check(), c.checkLimits(), c.checkSession(), c.resolveMode()); err != nil {
+	if err := cmp.Or(c.checkLogin(), c.TLS.check(), c.checkLimits(), c.checkSession(), c.checkStrictness(),
+		c.resolveMode()); err != nil {
 		return nil, err
 	}
 	return &c, nil
@@ -174,6 +175,13 @@ func (c *Config) sessionConfig() session.Config {
 		NoTableLookups: c.NoTableLookups, FetchSize: c.FetchSize, MaxStatementSize: c.MaxStatementSize,
 		URL: c.String(), Logger: c.Logger,
 	}
+}
+
+func (c *Config) checkStrictness() error {
+	if c.StrictWrites && (c.NoTableLookups || c.Unchecked) {
+		return errors.New("strict_writes=on needs the checks that table_lookups=off and checks=off turn off")
+	}
+	return nil
 }
 
 func (c *Config) checkLimits() error {

@@ -35,6 +35,7 @@ func TestParseDSN(t *testing.T) {
 		"hiveq://?hive_version=3.1.3000.7.1-5":    {HiveVersion: quoting.Version{Major: 3, Minor: 1}},
 		"hiveq://?reset_session=on":               {ResetSession: true},
 		"hiveq://?reset_session=off":              {},
+		"hiveq://?strict_writes=on":               {StrictWrites: true},
 		"hive://":                                 {},
 		"Hive://u:p@h/d?fetch_size=5":             {Addr: "h:10000", User: "u", Password: "p", Database: "d", FetchSize: 5},
 		fullDSN: {
@@ -93,7 +94,10 @@ func TestBadDSNIsExplainedWithoutThePassword(t *testing.T) {
 		base + "?hive_version=4,1":      "hive_version",
 		base + "?hive_version=0":        "hive_version",
 		base + "?hive_version=":         "hive_version",
-		base + "?hivevar.mode=hplsql":   "HPL/SQL",
+
+		base + "?strict_writes=on&checks=off":        "strict_writes",
+		base + "?strict_writes=on&table_lookups=off": "strict_writes",
+		base + "?hivevar.mode=hplsql":                "HPL/SQL",
 
 		base + "?quoted_identifiers=COLUMN":                                           "quoted_identifiers",
 		base + "?quoted_identifiers=column&hiveconf." + quoting.ModeSetting + "=none": "disagree",

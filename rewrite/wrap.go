@@ -19,8 +19,8 @@ import (
 //
 // The wrapper cannot ask the server anything, so options must describe its
 // sessions truly. It refuses a SET or RESET that changes the quoting mode, and a
-// statement that needs [Bound.Settings]. It makes none of the checks of
-// [Statement.BindWith].
+// statement that needs [Bound.Settings]. It makes the checks of
+// [Statement.BindWith] only if the inner connections implement [Catalog].
 func Wrap(inner driver.Connector, options Options) driver.Connector {
 	return wrappedConnector{inner, options}
 }
@@ -135,7 +135,7 @@ func (s *wrappedStmt) Query(args []driver.Value) (driver.Rows, error) {
 }
 
 func (s *wrappedStmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	text, err := s.bind(args)
+	text, err := s.bind(ctx, args)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +157,7 @@ func (s *wrappedStmt) ExecContext(ctx context.Context, args []driver.NamedValue)
 
 // QueryContext returns the inner rows as they are, with all their optional interfaces.
 func (s *wrappedStmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	text, err := s.bind(args)
+	text, err := s.bind(ctx, args)
 	if err != nil {
 		return nil, err
 	}
@@ -176,8 +176,9 @@ func (s *wrappedStmt) QueryContext(ctx context.Context, args []driver.NamedValue
 	return stmt.Query(nil) //nolint:staticcheck // the inner driver has nothing newer
 }
 
-func (s *wrappedStmt) bind(args []driver.NamedValue) (string, error) {
-	bound, err := s.parsed.Bind(sqlargs.Values(args)...)
+func (s *wrappedStmt) bind(ctx context.Context, args []driver.NamedValue) (string, error) {
+	catalog, _ := s.inner.(Catalog)
+	bound, err := s.parsed.BindWith(ctx, catalog, sqlargs.Values(args)...)
 	if err == nil && len(bound.Settings) > 0 {
 		name := slices.Min(slices.Collect(maps.Keys(bound.Settings)))
 		err = fmt.Errorf("the statement is exact only with %s=%s, which Wrap cannot send", name, bound.Settings[name])

@@ -39,6 +39,12 @@ func KindOf(code int, message string) error {
 	return codes[code]
 }
 
+// IsCompileFailure reports whether a message is that of a statement which never began.
+func IsCompileFailure(message string) bool { return compileFailure.MatchString(message) }
+
+// compileFailure needs the exception's name, as Hive 4 starts the message of a failed job with the same words.
+var compileFailure = regexp.MustCompile(`^Error while compiling statement: FAILED: \w+Exception\b`)
+
 // codes holds the numbers of Hive's ErrorMsg, and the 403 of its legacy authorization.
 var codes = map[int]error{
 	10001: ErrNoTable, 10072: ErrNoTable, 10216: ErrNoTable,

@@ -39,12 +39,18 @@ func (s *Session) denied(ctx context.Context, what lookup, err error) bool {
 	if !errors.Is(err, engine.ErrPermission) {
 		return false
 	}
-	if s.denials.add(what) {
-		details := []any{"lookup", what.kind}
-		if what.name != "" { // or else the server may have quoted a bound value
-			details = append(details, "name", what.name, "error", err)
-		}
-		s.cfg.Logger.WarnContext(ctx, "hiveq: a check was skipped, as the server denied its look-up", details...)
-	}
+	s.logSkipped(ctx, what, "the server denied its look-up", err)
 	return true
+}
+
+// logSkipped logs that a check goes without a look-up, unless the pool has said so before.
+func (s *Session) logSkipped(ctx context.Context, what lookup, reason string, err error) {
+	if !s.denials.add(what) {
+		return
+	}
+	details := []any{"lookup", what.kind}
+	if what.name != "" { // or else the server may have quoted a bound value
+		details = append(details, "name", what.name, "error", err)
+	}
+	s.cfg.Logger.WarnContext(ctx, "hiveq: a check was skipped, as "+reason, details...)
 }

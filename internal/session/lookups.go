@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/catalog"
+	"github.com/hiveq/hiveq/internal/effect"
 	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/wire/hs2"
 	"github.com/hiveq/hiveq/partition"
@@ -22,14 +23,16 @@ type lookups struct {
 	settings map[string]string
 	// source is nil until it is needed, as most statements raise no question.
 	source catalog.Source
+	// recalled tells that a definition came from the session's cache, and may be stale.
+	recalled bool
 }
 
-// lookups lets binding ask the server, unless that is turned off.
-func (st *Statement) lookups(settings map[string]string) rewrite.Catalog {
-	if st.session.cfg.NoTableLookups {
-		return noLookups{}
+// bind lets binding ask the server, unless that is turned off.
+func (l *lookups) bind(ctx context.Context, args []any) (rewrite.Bound, error) {
+	if l.statement.session.cfg.NoTableLookups {
+		return l.statement.parsed.BindWith(ctx, noLookups{}, args...)
 	}
-	return &lookups{statement: st, settings: settings}
+	return l.statement.parsed.BindWith(ctx, l, args...)
 }
 
 func (l *lookups) catalog() catalog.Source {
@@ -56,15 +59,32 @@ func (l *lookups) TableFor(
 	ctx context.Context, name quoting.Identifier, keysOnly bool, newKeys []string,
 	insert func() (string, map[string]string, error),
 ) (table *rewrite.Table, whole bool, err error) {
+	s, what := l.statement.session, lookup{"table", name.String()}
+	// DDL is rare and cannot be undone, so it always reads afresh.
+	writesRows := effect.Of(l.statement.parsed).Kind == effect.AfterJob
+	if cached, found := s.definitions.get(what.name, keysOnly); found && writesRows {
+		l.recalled = true
+		return cached.table, cached.whole, cached.denial
+	}
+	asked, found := now(), definition{whole: true}
 	described, err := l.catalog().Definition(ctx, tableName(name),
 		catalog.Need{KeysOnly: keysOnly, NewKeys: newKeys, Insert: insert})
-	if errors.Is(err, catalog.ErrNoTable) {
+	switch {
+	case err == nil:
+		found = definition{table: bindingTable(described), whole: !described.StorageUnknown}
+	case errors.Is(err, catalog.ErrNoTable):
 		return nil, true, nil
+	case s.denied(ctx, what, err):
+		found.denial = err
+	case writesRows && !keysOnly && !s.cfg.Options.StrictWrites && !l.interrupted(ctx):
+		// Hive writes to some tables that it cannot describe.
+		s.logSkipped(ctx, what, "its look-up failed", err)
+		return nil, true, nil
+	default:
+		return nil, true, l.failed(ctx, what, err)
 	}
-	if err != nil {
-		return nil, true, l.failed(ctx, lookup{"table", name.String()}, err)
-	}
-	return bindingTable(described), !described.StorageUnknown, nil
+	s.definitions.put(what.name, found, asked)
+	return found.table, found.whole, found.denial
 }
 
 func bindingTable(described catalog.Table) *rewrite.Table {
@@ -87,8 +107,14 @@ func bindingTable(described catalog.Table) *rewrite.Table {
 	return table
 }
 
-// PartitionNames implements [rewrite.Catalog].
+var errMayBeStale = errors.New("the table's definition must be read again")
+
+// PartitionNames implements [rewrite.Catalog]. It is asked before a value is respelt for
+// its key's type, which must not be a stale one. Failing has the statement bound again.
 func (l *lookups) PartitionNames(ctx context.Context, name quoting.Identifier) ([]string, error) {
+	if l.recalled {
+		return nil, errMayBeStale
+	}
 	names, err := l.catalog().PartitionNames(ctx, tableName(name))
 	if err != nil {
 		return nil, l.failed(ctx, lookup{"partitions", name.String()}, err)

@@ -60,6 +60,8 @@ type Session struct {
 	changed bool
 	// forbidden is what the catalog has learnt of the server's whitelist.
 	forbidden hive.Forbidden
+	// definitions spares a run of writes to one table a look-up each.
+	definitions definitionCache
 	// denials is shared by the sessions of one [Opener].
 	denials *denialLog
 	// retired marks a session that may still answer but must not be used again.

@@ -86,13 +86,35 @@ func (st *Statement) Execute(ctx context.Context, request Request) (Result, erro
 	return result, nil
 }
 
-// run binds a prepared statement, and has the catalog or the server answer it.
+// run binds a prepared statement and sends it. If a cached definition may be why that
+// fails before anything has run, it reads the tables again and tries once more.
 func (st *Statement) run(ctx context.Context, request Request) (Result, error) {
-	s := st.session
-	bound, err := st.parsed.BindWith(ctx, st.lookups(request.Settings), request.Args...)
-	if err != nil {
+	first := lookups{statement: st, settings: request.Settings}
+	bound, err := first.bind(ctx, request.Args)
+	if err == nil {
+		var result Result
+		if result, err = st.send(ctx, request, bound); !hs2.FailedToCompile(err) {
+			return result, err
+		}
+	}
+	if !first.recalled || first.interrupted(ctx) {
 		return nil, err
 	}
+	clear(st.session.definitions)
+	second := lookups{statement: st, settings: request.Settings}
+	rebound, bindErr := second.bind(ctx, request.Args)
+	switch {
+	case bindErr != nil:
+		return nil, bindErr
+	case rebound.SQL == bound.SQL:
+		return nil, err
+	}
+	return st.send(ctx, request, rebound)
+}
+
+// send has the catalog or the server answer a bound statement.
+func (st *Statement) send(ctx context.Context, request Request, bound rewrite.Bound) (Result, error) {
+	s := st.session
 	if err := s.checkSize(bound.SQL); err != nil {
 		return nil, err
 	}
@@ -109,6 +131,14 @@ func (st *Statement) run(ctx context.Context, request Request) (Result, error) {
 
 	command, changes, observer := st.parsed.Command(), effect.Of(st.parsed), request.Observer
 	s.changed = s.changed || changes.MayChangeSession
+	switch changes.Kind {
+	case effect.Command:
+		clear(s.definitions)
+	case effect.Immediate:
+		// A statement that fails may have had an effect too.
+		defer schemaChanges.Add(1)
+	case effect.None, effect.AfterJob:
+	}
 	if changesSettings(command) {
 		// Even a SET or RESET that fails or is cancelled may have had an effect.
 		s.modeKnown = false

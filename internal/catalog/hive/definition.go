@@ -9,13 +9,14 @@ import (
 )
 
 // Definition implements [catalog.Source]. For a user who may insert into the table
-// but not describe it, the answer comes from the plan of an INSERT.
+// but not describe it, and for a table that Hive fails to describe, the answer comes
+// from the plan of an INSERT.
 func (s *Source) Definition(ctx context.Context, name catalog.TableName, need catalog.Need) (catalog.Table, error) {
 	inText := func(ctx context.Context, name catalog.TableName) (*description, error) {
 		return s.defineInText(ctx, name, need)
 	}
 	t, err := s.describe(ctx, name, s.describeWithoutTotals, inText)
-	if !errors.Is(err, engine.ErrPermission) {
+	if err == nil || errors.Is(err, catalog.ErrNoTable) || s.interrupted(ctx) {
 		return t, err
 	}
 	planned, planErr := s.describePlanned(ctx, name, need)

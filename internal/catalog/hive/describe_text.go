@@ -128,7 +128,8 @@ func (t *description) readDetails(rows []describeRow) {
 }
 
 func isDelimiter(parameter string) bool {
-	return strings.HasSuffix(parameter, ".delim") || parameter == "serialization.format"
+	return strings.HasSuffix(parameter, ".delim") ||
+		slices.Contains([]string{"serialization.format", "separatorChar", "quoteChar", "escapeChar"}, parameter)
 }
 
 func unpad(cell string) string { return strings.TrimRight(cell, " ") }

@@ -44,6 +44,12 @@ func IsRefusal(err error) bool {
 	return ok && !errors.Is(err, ErrNothingRan)
 }
 
+// FailedToCompile reports whether the server refused a statement before any of it ran.
+func FailedToCompile(err error) bool {
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && engine.IsCompileFailure(refusal.Message)
+}
+
 // Error is a failure that the server reported.
 type Error struct {
 	// Code is Hive's error code, or 0.
