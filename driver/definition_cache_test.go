@@ -139,7 +139,7 @@ func TestWhatTheProcessChangesIsSeenAtOnce(t *testing.T) {
 				testhive.Exec(t, conn, statement)
 			}
 			_, err := conn.ExecContext(t.Context(), insertOne, 300)
-			assert.ErrorContains(t, err, "tinyint")
+			assert.ErrorContains(t, err, "TINYINT")
 		})
 	}
 }
@@ -148,7 +148,7 @@ func TestOnlyStrictWritesNeedADefinition(t *testing.T) {
 	for _, message := range []string{"Permission denied", "Unable to read schema from given path"} {
 		db, server := openFake(t, refusing(fakehs2.Error{Message: message}, "DESCRIBE", "EXPLAIN"), "strict_writes=on")
 		_, err := db.Exec("INSERT INTO t VALUES (?)", 1)
-		require.ErrorContains(t, err, message)
+		require.ErrorContains(t, err, "cannot be read")
 		assert.Empty(t, received(server, "INSERT"))
 
 		lenient, log := openLogged(t, "hiveq://"+server.Addr())

@@ -76,12 +76,13 @@ func (l *lookups) TableFor(
 		return nil, true, nil
 	case s.denied(ctx, what, err):
 		found.denial = err
-	case writesRows && !keysOnly && !s.cfg.Options.StrictWrites && !l.interrupted(ctx):
-		// Hive writes to some tables that it cannot describe.
+	case !writesRows || keysOnly || l.interrupted(ctx):
+		return nil, true, l.failed(ctx, what, err)
+	case s.cfg.Options.StrictWrites:
+		return nil, true, fmt.Errorf("it cannot be read: %w", err)
+	default: // Hive writes to some tables that it cannot describe
 		s.logSkipped(ctx, what, "its look-up failed", err)
 		return nil, true, nil
-	default:
-		return nil, true, l.failed(ctx, what, err)
 	}
 	s.definitions.put(what.name, found, asked)
 	return found.table, found.whole, found.denial
