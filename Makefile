@@ -96,7 +96,7 @@ bench:
 	HIVEQ_TEST_REQUIRE=1 HIVEQ_NEWER_GO=$(NEWER_GO) $(WITH_HIVE) go test -timeout 60m -run '^$$' -bench . -benchtime 1x ./internal/dev/bench
 
 # From Go 1.27 on, database/sql scans rows another way. Of the tests that need a server, these are about that.
-SCANNING_TESTS = driver/results_hive_test.go driver/batch_test.go examples/*/*_test.go
+SCANNING_TESTS = driver/results_hive_test.go driver/zones_hive_test.go driver/batch_test.go examples/*/*_test.go
 
 test-newer-go:
 	GOTOOLCHAIN=$(NEWER_GO) go vet ./driver

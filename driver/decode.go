@@ -68,7 +68,10 @@ func (f form) parseTime(text string, loc *time.Location) (time.Time, error) {
 	switch f {
 	case formDate:
 		date, err := hivetype.ParseDate(text)
-		return date.In(loc), err
+		if err != nil {
+			return time.Time{}, err
+		}
+		return date.Start(loc)
 	case formInstant:
 		t, err := hivetype.ParseInstant(text)
 		return t.In(loc), err

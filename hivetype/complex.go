@@ -31,7 +31,8 @@ import (
 func Into[T any](dest *T) sql.Scanner { return IntoIn(dest, time.UTC) }
 
 // IntoIn is [Into] with the location of nested dates and timestamps, which
-// should be the connection's.
+// should be the connection's. A day or a reading that loc skips is an error for a
+// [time.Time], and still goes into a string or, if it is a DATE, a [Date].
 func IntoIn[T any](dest *T, loc *time.Location) sql.Scanner {
 	return complexScanner{reflect.ValueOf(dest).Elem(), loc}
 }
@@ -135,7 +136,10 @@ func (s complexScanner) parseTime(text string) (time.Time, error) {
 	switch strings.Count(text, " ") {
 	case 0:
 		d, err := ParseDate(text)
-		return d.In(s.loc), err
+		if err != nil {
+			return time.Time{}, err
+		}
+		return d.Start(s.loc)
 	case 1:
 		return ParseTimestamp(text, s.loc)
 	}

@@ -30,7 +30,7 @@ func ParseDate(text string) (Date, error) {
 	if d, ok := parseDate(text); ok {
 		return d, nil
 	}
-	return Date{}, fmt.Errorf("%.40q is not a date of the form YYYY-MM-DD", text)
+	return Date{}, formError(text, "a date of the form YYYY-MM-DD")
 }
 
 func parseDate(text string) (Date, bool) {
@@ -61,14 +61,39 @@ func (d Date) IsValid() bool {
 	return d.Day <= 28 || DateOf(d.In(time.UTC)) == d
 }
 
-// In returns the first instant of d in loc.
+// In returns the first instant of d in loc. If loc skips the whole day, as Samoa
+// skipped 2011-12-30, that is the start of the next; [Date.Start] tells.
 func (d Date) In(loc *time.Location) time.Time {
-	t := time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, loc)
-	if loc != time.UTC && t.Hour() > 12 {
-		// The clocks skipped midnight, and time.Date went back to the day before.
-		_, t = t.ZoneBounds()
-	}
+	t, _ := d.start(loc)
 	return t
+}
+
+// Start is [Date.In], but fails for a day that loc does not have.
+func (d Date) Start(loc *time.Location) (time.Time, error) {
+	t, exists := d.start(loc)
+	if !exists {
+		return time.Time{}, skippedError(d.String(), loc)
+	}
+	return t, nil
+}
+
+func (d Date) start(loc *time.Location) (_ time.Time, exists bool) {
+	t := time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, loc)
+	if loc == time.UTC {
+		return t, true
+	}
+	midnight := time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, time.UTC).Unix()
+	// Where the clocks skip midnight, time.Date lands on either side of the change.
+	switch shown := clockSeconds(t); {
+	case shown == midnight:
+		return t, true
+	case shown < midnight:
+		_, t = t.ZoneBounds()
+	default:
+		t, _ = t.ZoneBounds()
+	}
+	const day = 24 * 60 * 60
+	return t, clockSeconds(t) < midnight+day
 }
 
 // String returns d in the form 2024-01-31.

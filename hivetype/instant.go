@@ -8,16 +8,33 @@ import (
 )
 
 // ParseInstant reads a TIMESTAMP WITH LOCAL TIME ZONE: a timestamp, a space, and
-// a zone's name or offset. A reading that a change of clocks makes ambiguous is
-// an error, since the text does not say which of the two instants it is.
+// a zone's name or offset. It fails where the text does not settle the instant:
+// for a reading that a change of clocks repeats, and for an old one on which the
+// editions of the time zone database disagree.
 func ParseInstant(text string) (time.Time, error) {
 	space := strings.LastIndexByte(text, ' ')
-	loc, err := zone(text[space+1:])
+	reading, name := text[:max(space, 0)], text[space+1:]
+	t, err := instantIn(reading, name)
+	if other, merged := mergedZones()[name]; merged && err == nil {
+		if there, err := instantIn(reading, other); err != nil || !there.Equal(t) {
+			return time.Time{}, fmt.Errorf("the server may mean %s by the rules of %s, which differ; %s", text, other, setUTC)
+		}
+	}
+	return t, err
+}
+
+const setUTC = "set hive.local.time.zone to UTC"
+
+func instantIn(reading, name string) (time.Time, error) {
+	loc, err := zone(name)
 	if err != nil {
 		return time.Time{}, err
 	}
-	t, err := ParseTimestamp(text[:max(space, 0)], loc)
+	t, err := ParseTimestamp(reading, loc)
 	if err != nil {
+		if _, malformed := ParseTimestamp(reading, time.UTC); malformed == nil {
+			err = fmt.Errorf("%s does not exist in %s as this program knows that zone; %s", reading, name, setUTC)
+		}
 		return t, err
 	}
 	_, offset := t.Zone()
@@ -25,7 +42,7 @@ func ParseInstant(text string) (time.Time, error) {
 	for _, neighbour := range []time.Time{start.Add(-time.Second), end} {
 		_, other := neighbour.In(loc).Zone()
 		if _, there := t.Add(time.Duration(offset-other) * time.Second).Zone(); other != offset && there == other {
-			return time.Time{}, fmt.Errorf("the clocks show %s twice; set hive.local.time.zone to UTC", text)
+			return time.Time{}, fmt.Errorf("the clocks show %s %s twice; %s", reading, name, setUTC)
 		}
 	}
 	return t, nil
@@ -50,7 +67,7 @@ func zone(name string) (*time.Location, error) {
 	}
 	loc, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" {
-		return nil, fmt.Errorf("unknown time zone %.40q; import time/tzdata, or set hive.local.time.zone to UTC", name)
+		return nil, fmt.Errorf("unknown time zone %.40q; import time/tzdata, or %s", name, setUTC)
 	}
 	zones.Store(name, loc)
 	return loc, nil

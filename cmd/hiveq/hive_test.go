@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,6 +44,14 @@ func TestOnlineSubcommands(t *testing.T) {
 			"-p:binary=00ff", "-p:double=NaN", "-p:null=")
 		assert.Equal(t, outcome{stdout: `{"s":"it's ${x};","d":"2024-01-31","t":"2024-01-31 00:00:00",` +
 			`"n":"12345678901234567890.123456789","b":"00ff","f":"NaN","z":null}` + "\n"}, got)
+	})
+	t.Run("dates and times are Hive's in any location", func(t *testing.T) {
+		apia, err := time.LoadLocation("Pacific/Apia")
+		require.NoError(t, err)
+		inApia := dsnWith(func(cfg *driver.Config) { cfg.Location = apia })
+		got := hiveq(t, inApia, "query", "--format", "csv",
+			"SELECT DATE '2011-12-30' d, TIMESTAMP '2011-12-30 02:30:00' t, TIMESTAMP '2024-01-31 12:00:00.10' f")
+		assert.Equal(t, outcome{stdout: "d,t,f\n2011-12-30,2011-12-30 02:30:00,2024-01-31 12:00:00.1\n"}, got)
 	})
 	t.Run("a script keeps its session and stops at a failure", func(t *testing.T) {
 		got := csv(t, "query", "SET hivevar:n=7; SELECT ${n} AS n;\n  SELECT * FROM missing; SELECT 8")

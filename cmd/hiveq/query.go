@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/metadata"
 	"github.com/hiveq/hiveq/rewrite"
 )
@@ -51,7 +54,7 @@ one session, until one fails. Ctrl-C cancels the statement on the server.
 			if err != nil {
 				return err
 			}
-			runner := scriptRunner{console: c, conn: conn, format: *format}
+			runner := scriptRunner{console: c, conn: conn, format: *format, location: cmp.Or(cfg.Location, time.UTC)}
 			for i, statement := range statements {
 				c.showProgress(fmt.Sprintf("statement %d of %d", i+1, len(statements)))
 				if err := runner.run(ctx, statement); err != nil {
@@ -69,44 +72,56 @@ type scriptRunner struct {
 	console *console
 	conn    *sql.Conn
 	format  output.Options
-	printed bool
+	// location is the zone in which an instant is shown.
+	location *time.Location
+	printed  bool
 }
 
+// run reads column batches, in which a date or a time is still Hive's text. A
+// time.Time could not hold one that the location lacks.
 func (r *scriptRunner) run(ctx context.Context, statement boundStatement) error {
-	rows, err := r.conn.QueryContext(ctx, statement.Text, statement.args...)
-	if err != nil {
-		return err
+	var writer *output.Writer
+	for batch, err := range driver.QueryBatches(ctx, r.conn, statement.Text, statement.args...) {
+		if writer == nil {
+			if err != nil || len(batch.Columns) == 0 {
+				return err
+			}
+			if writer, err = r.startResult(batch.Columns); err != nil {
+				return err
+			}
+		}
+		if err == nil {
+			err = r.copyRows(writer, batch)
+		}
+		if err != nil {
+			return writer.Finish(err)
+		}
 	}
-	defer func() { _ = rows.Close() }()
-	columns, err := rows.ColumnTypes()
-	if err != nil || len(columns) == 0 {
-		return err
+	if writer == nil {
+		return nil
 	}
+	return writer.Finish(nil)
+}
+
+func (r *scriptRunner) startResult(columns []driver.Vector) (*output.Writer, error) {
 	if r.printed && (r.format.Format == output.Table || r.format.Format == output.CSV) {
 		if err := r.console.println(""); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	r.printed = true
 	labels := make([]string, len(columns))
-	for i, column := range columns {
-		labels[i] = column.Name()
+	for i := range columns {
+		labels[i] = columns[i].Name
 	}
-	writer := output.NewWriter(r.console, labels, r.format)
-	return writer.Finish(r.copyRows(writer, rows, columns))
+	return output.NewWriter(r.console, labels, r.format), nil
 }
 
-func (r *scriptRunner) copyRows(writer *output.Writer, rows *sql.Rows, columns []*sql.ColumnType) (err error) {
-	values, targets, cells := make([]any, len(columns)), make([]any, len(columns)), make([]output.Cell, len(columns))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		for i, value := range values {
-			if cells[i], err = output.FromDriver(value, columns[i].DatabaseTypeName()); err != nil {
+func (r *scriptRunner) copyRows(writer *output.Writer, batch *driver.Batch) (err error) {
+	cells := make([]output.Cell, len(batch.Columns))
+	for row := range batch.Rows {
+		for i := range cells {
+			if cells[i], err = resultCell(&batch.Columns[i], row, r.location); err != nil {
 				return err
 			}
 		}
@@ -115,5 +130,5 @@ func (r *scriptRunner) copyRows(writer *output.Writer, rows *sql.Rows, columns [
 		}
 		r.console.progress.rows.Add(1)
 	}
-	return rows.Err()
+	return nil
 }

@@ -96,6 +96,31 @@ func TestAResultThatIsCutShortIsAFailure(t *testing.T) {
 	assert.Contains(t, got.stderr, "lost")
 }
 
+func TestNoTimeIsPrintedAsAnother(t *testing.T) {
+	const instant = "TIMESTAMP WITH LOCAL TIME ZONE"
+	printed := func(typeName string, texts ...string) outcome {
+		columns := []fakehs2.Column{{Name: "v", Type: typeName}}
+		result := fakehs2.Result{Columns: columns}
+		for _, text := range texts {
+			result.Batches = append(result.Batches, fakehs2.NewBatch(columns, []any{text}))
+		}
+		server := fakehs2.Start(t, fakehs2.Config{Handler: func(statement fakehs2.Statement) fakehs2.Result {
+			if strings.Contains(statement.SQL, "current_user") {
+				return fakehs2.Rows(slices.Repeat([]fakehs2.Column{{Type: "STRING"}}, 2), []any{"me", "default"})
+			}
+			return result
+		}})
+		return hiveq(t, "hiveq://"+server.Addr()+"?location=America/New_York", "query", "--format", "csv", "SELECT v")
+	}
+	assert.Equal(t, outcome{stdout: "v\n2024-03-10 02:30:00\n2024-03-10 03:30:00.05\n+10000-01-01 00:00:00\n"},
+		printed("TIMESTAMP", "2024-03-10 02:30:00.0", "2024-03-10 03:30:00.05", "+10000-01-01 00:00:00"))
+	assert.Equal(t, outcome{stdout: "v\n2024-11-03 01:30:00\n2024-11-03 06:30:00.0 UTC\n2024-10-27 02:30:00.0 Europe/Oslo\n"},
+		printed(instant, "2024-11-03 05:30:00.0 UTC", "2024-11-03 06:30:00.0 UTC", "2024-10-27 02:30:00.0 Europe/Oslo"))
+	cut := printed("DATE", "\x00000-01-01")
+	assert.Equal(t, exitFailure, cut.code)
+	assert.Contains(t, cut.stderr, "past the year 9999")
+}
+
 func TestAServerThatHangsUpIsAFailure(t *testing.T) {
 	server, dsn := startFake(t)
 	server.Always(fakehs2.OpenSession, fakehs2.Fault{Drop: true})

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"time"
-
-	"github.com/hiveq/hiveq/hivetype"
 )
 
 type kind uint8
@@ -44,8 +41,8 @@ func Int(n int64) Cell { return Cell{kindNumber, strconv.FormatInt(n, 10)} }
 // Bool returns the cell for a truth value.
 func Bool(b bool) Cell { return Cell{kindBool, strconv.FormatBool(b)} }
 
-// FromDriver returns the cell for a value that the driver gave for a column of
-// the named Hive type.
+// FromDriver returns the cell for a value that the driver gave in a batch, for a
+// column of the named Hive type.
 func FromDriver(value any, typeName string) (Cell, error) {
 	switch value := value.(type) {
 	case nil:
@@ -58,11 +55,6 @@ func FromDriver(value any, typeName string) (Cell, error) {
 		return float(value), nil
 	case []byte:
 		return Text(hex.EncodeToString(value)), nil
-	case time.Time:
-		if typeName == "DATE" {
-			return Text(hivetype.DateOf(value).String()), nil
-		}
-		return Text(value.Format(hivetype.TimestampLayout)), nil
 	case string:
 		if typeName == "DECIMAL" {
 			return Cell{kindQuotedNumber, value}, nil

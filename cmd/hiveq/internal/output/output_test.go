@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,15 +28,12 @@ func column(t *testing.T, options output.Options, typeName string, values ...any
 }
 
 func TestValuesInJSON(t *testing.T) {
-	midnight := time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)
 	for _, tc := range []struct {
 		typeName string
 		value    any
 		want     string
 	}{
-		{"DATE", midnight, `"2024-01-31"`},
-		{"TIMESTAMP", midnight, `"2024-01-31 00:00:00"`},
-		{"TIMESTAMP", midnight.Add(1), `"2024-01-31 00:00:00.000000001"`},
+		{"DATE", "2024-01-31", `"2024-01-31"`},
 		{"DECIMAL", "12345678901234567890.10", `"12345678901234567890.10"`},
 		{"BIGINT", int64(math.MaxInt64), `9223372036854775807`},
 		{"BINARY", []byte{0, 0x1b, 0xff}, `"001bff"`},
