@@ -40,12 +40,12 @@ func (s *Statement) BindWith(ctx context.Context, catalog Catalog, args ...any) 
 
 func (s *Statement) bind(ctx context.Context, catalog Catalog, args []any) (Bound, error) {
 	bound, err := s.plan.Bind(args)
-	if err != nil {
-		return Bound{}, err
-	}
 	var asked check.Catalog
 	if catalog != nil {
 		asked = questions{ctx, catalog, s.plan, bound}
+	}
+	if err != nil {
+		return Bound{}, check.WithColumn(err, bound, asked)
 	}
 	amendments, err := check.Statement(bound, asked)
 	if err != nil {

@@ -35,6 +35,10 @@ type Statements struct {
 	// KeepsSortKeysUnquoted tells that the text of a view has no quotes round a selected
 	// column in ORDER BY or SORT BY, nor round any in GROUPING SETS.
 	KeepsSortKeysUnquoted bool
+	// LikeCopiesTransactional tells that CREATE TABLE ... LIKE makes a managed copy of an ACID table ACID too.
+	LikeCopiesTransactional bool
+	// StoresBareNullAsComplex tells that a NULL without a type may be inserted into a column of a complex type.
+	StoresBareNullAsComplex bool
 	// KeepsChecksUnquoted tells that the text of a CHECK constraint has no quotes round its names.
 	KeepsChecksUnquoted bool
 }
@@ -73,6 +77,9 @@ type Partitions struct {
 	// SpellsFloatsShortest tells that a FLOAT or DOUBLE value has the fewest digits
 	// that identify it, as from Java 19 (JDK-4511638).
 	SpellsFloatsShortest bool
+	// ConvertsDynamicKeys tells that a dynamic partition value is converted to its key's
+	// type before it names a partition (HIVE-10362).
+	ConvertsDynamicKeys bool
 	// HasIcebergSpecs tells that a partition spec can be given for an Iceberg table.
 	HasIcebergSpecs bool
 	// ListsAllIcebergPartitions tells that SHOW PARTITIONS ignores such a spec.
@@ -104,6 +111,9 @@ type Names struct {
 	// JobsFailOnControlCharacters tells that a statement cannot run a job if one of
 	// its names has a character that XML forbids.
 	JobsFailOnControlCharacters bool
+	// ORCReaderSplitsNamesAtCommas tells that an ORC table reads as NULLs if the list of its
+	// columns has as many pieces between commas as columns (OrcInputFormat.getDesiredRowTypeDescr).
+	ORCReaderSplitsNamesAtCommas bool
 	// ORCFiltersParseColumnNames tells that a filter on an ORC table reads backticks
 	// in a column's name as quotes, and a number as a position.
 	ORCFiltersParseColumnNames bool

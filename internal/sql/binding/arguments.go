@@ -22,7 +22,8 @@ type Argument struct {
 // IsName reports whether the argument is written in backticks.
 func (a *Argument) IsName() bool { return a.Names != nil || a.Regex != nil }
 
-// Bind converts the arguments, and matches them with the parameters.
+// Bind converts the arguments, and matches them with the parameters. If one cannot be
+// converted, the result still has those before it.
 func (t *Template) Bind(args []any) (Binding, error) {
 	args, err := t.match(args)
 	if err != nil {
@@ -35,7 +36,7 @@ func (t *Template) Bind(args []any) (Binding, error) {
 			if t.Roles[token] == outline.Rows {
 				err = literal.InRows(err)
 			}
-			return Binding{}, t.ArgumentError(token, err)
+			return Binding{t, arguments}, t.ArgumentError(token, err)
 		}
 	}
 	return Binding{t, arguments}, nil

@@ -1,15 +1,17 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/quoting"
 )
 
-// checkACIDColumns refuses a comma in the name of a new column of a full ACID
-// table. The reader of such a table splits the list of its columns at every comma.
+// checkACIDColumns refuses to make a full ACID table that has a comma in the name of a
+// column. The reader of such a table splits the list of its columns at every comma.
 func (c *checker) checkACIDColumns() error {
 	if c.Definition == nil || c.Definition.Object != outline.TableObject || c.Options.Unchecked {
 		return nil
@@ -22,10 +24,55 @@ func (c *checker) checkACIDColumns() error {
 		if isACID, err := c.definesFullACID(); !isACID {
 			return err
 		}
-		return errorAt(column.From, fmt.Errorf("column name %.80q: in an ACID table, Hive would take the comma "+
-			"for the end of the name, and lose the values of this column and those after it", name))
+		return errorAt(column.From, errCommaInACID(name))
+	}
+	return c.checkColumnsMadeACID()
+}
+
+func errCommaInACID(name string) error {
+	return fmt.Errorf("column name %.80q: in an ACID table, Hive would take the comma "+
+		"for the end of the name, and lose the values of this column and those after it", name)
+}
+
+// checkColumnsMadeACID is for the columns that a table has already, or that LIKE copies.
+func (c *checker) checkColumnsMadeACID() error {
+	d, declared := c.Definition, c.declaredProperties()
+	if c.label(d.ConvertedTo.From) == "acid" && !d.ConvertedTo.IsEmpty() {
+		declared["transactional"] = "true"
+	}
+	tokens, inherits := d.Altered, true
+	if d.Like {
+		tokens, inherits = d.Model, c.Facts.LikeCopiesTransactional && !d.External && !d.Temporary
+	}
+	mayBecomeACID := strings.EqualFold(declared["transactional"], "true") || declared["transactional_properties"] != "" ||
+		d.Like && inherits
+	if tokens.IsEmpty() || !mayBecomeACID {
+		return nil
+	}
+	_, table, err := c.table(tokens)
+	if table == nil || table.columnWithComma() == "" {
+		return err
+	}
+	result := Table{Properties: map[string]string{}}
+	if inherits {
+		maps.Copy(result.Properties, table.Properties)
+	}
+	maps.Copy(result.Properties, declared)
+	isORC := cmp.Or(c.declaredStorage().format, table.Format) == quoting.FormatORC
+	if isORC && result.isFullACID() && (d.Like || !table.isFullACID()) {
+		return errorAt(tokens.From, errCommaInACID(table.columnWithComma()))
 	}
 	return nil
+}
+
+func (c *checker) declaredProperties() map[string]string {
+	properties := map[string]string{}
+	for _, property := range c.Definition.Properties {
+		if !property.Value.IsEmpty() {
+			properties[c.stringAt(property.Key)] = c.stringAt(property.Value.From)
+		}
+	}
+	return properties
 }
 
 // definesFullACID reports whether the table of a CREATE or an ALTER is known to allow UPDATE and DELETE.
@@ -35,12 +82,7 @@ func (c *checker) definesFullACID() (bool, error) {
 		_, table, err := c.table(d.Altered)
 		return table != nil && table.isFullACID(), err
 	}
-	table := Table{Properties: map[string]string{}}
-	for _, property := range d.Properties {
-		if !property.Value.IsEmpty() {
-			table.Properties[c.stringAt(property.Key)] = c.stringAt(property.Value.From)
-		}
-	}
+	table := Table{Properties: c.declaredProperties()}
 	if _, declared := table.Properties["transactional"]; declared {
 		return table.isFullACID(), nil
 	}

@@ -58,6 +58,7 @@ var rules = [...]func(*checker) error{
 	(*checker).checkRewrittenSubject,
 	(*checker).checkWrites,
 	(*checker).checkColumnsOfValues,
+	(*checker).checkCommaColumns,
 	(*checker).checkTextTables,
 }
 
@@ -76,12 +77,6 @@ func Statement(b binding.Binding, catalog Catalog) (Amendments, error) {
 	if !b.Options.Unchecked {
 		c.catalog = catalog
 	}
-	return c.applyRules()
-}
-
-// Draft is Statement without a catalog, for a statement that is written only so that its plan shows its table.
-func Draft(b binding.Binding) (Amendments, error) {
-	c := checker{Binding: b, isDraft: true}
 	return c.applyRules()
 }
 

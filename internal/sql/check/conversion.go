@@ -46,35 +46,29 @@ func goesWith(other, t *hivetype.Type, isNested bool) bool {
 
 var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
-// convertsAlike reports whether Hive, given v, stores in a column of type t what fitted is.
-func (c *checker) convertsAlike(v, fitted literal.Value, t *hivetype.Type) bool {
-	isExact := func(kind literal.Kind) bool { return literal.Integer <= kind && kind <= literal.Decimal }
-	switch {
+// convertsAlike reports whether Hive, given v, stores in a slot what fitted is.
+func (c *checker) convertsAlike(v, fitted literal.Value, s *slot) bool {
+	switch kind := s.typ.Kind; {
 	case v.Kind == literal.Null:
 		return true
 	case v.Kind >= literal.List:
 		return false
-	case t.Kind == hivetype.KindTimestampLocalTZ, t.Kind == hivetype.KindBoolean, t.Kind == hivetype.KindBinary:
-		return v.Kind == fitted.Kind || v.Kind == literal.String && (v.Text == "true" || t.Kind == hivetype.KindBinary)
-	case isNumber(t.Kind) && (isExact(v.Kind) || v.Kind == fitted.Kind):
+	case c.sentType(s) != s.typ:
+		spelling, err := c.spellingOf(v)
+		return err == nil && spelling == fitted.Text
+	case v.Kind == fitted.Kind, isText(kind) && v.Kind != literal.Instant, isNumber(kind) && v.Kind < literal.String:
 		return true
-	case isNumber(t.Kind) && v.Kind == literal.Double:
-		f, _ := strconv.ParseFloat(v.Text, 64)
-		return !IsInteger(t.Kind) || -1<<53 <= f && f <= 1<<53
-	case isNumber(t.Kind):
+	case isNumber(kind):
 		return v.Kind == literal.String && plainNumber.MatchString(v.Text)
-	case isWallClock(t.Kind) && (v.Kind == literal.Date || v.Kind == literal.Timestamp):
-		return true
+	case isWallClock(kind) && v.Kind == literal.String:
+		wanted, err := c.Writer().Text(fitted)
+		return err == nil && (v.Text == wanted || v.Text+" 00:00:00" == wanted)
+	case isWallClock(kind):
+		return v.Kind == literal.Date || v.Kind == literal.Timestamp
+	case kind == hivetype.KindBoolean:
+		return v.Kind < literal.String || v.Kind == literal.String && fitted.Text == "true"
 	}
-	given, err := c.Writer().Text(v)
-	wanted, fittedErr := c.Writer().Text(fitted)
-	if err != nil || fittedErr != nil {
-		return false
-	}
-	if isWallClock(t.Kind) {
-		return v.Kind == literal.String && (given == wanted || given+" 00:00:00" == wanted)
-	}
-	return given == wanted && v.Kind != literal.Binary
+	return s.typ.Kind == hivetype.KindBinary
 }
 
 // survivesCommonType reports whether v reaches a column of type t unchanged by way of any type that Hive may pick.

@@ -28,6 +28,10 @@ type origin struct {
 	// table and cell pick a column of an argument that is several rows.
 	table *boundTable
 	cell  int
+	// isConstant tells that the server can be asked for the value of the expression.
+	isConstant bool
+	// choice is the largest such expression that an argument is one result of, or nil.
+	choice *origin
 	// isLabel tells that the expression also gives its column a name, which a CAST would take away.
 	// That matters only if it isInSource.
 	isLabel, isInSource bool
@@ -94,7 +98,7 @@ func (c *checker) firstValueIn(tokens lex.Range) int {
 func (r *resolver) expression(e outline.Expr, scope *outline.Scope, row int) (o *origin) {
 	switch {
 	case e.Kind == outline.Marker && r.valueAt(e.From) != nil:
-		return &origin{form: bound, marker: e.From, row: row}
+		o = &origin{form: bound, marker: e.From, row: row}
 	case e.Kind == outline.Opaque, e.Kind == outline.Star:
 		return r.opaque(e.Range, scope)
 	case e.Kind == outline.Marker, e.Kind == outline.Reference:
@@ -103,6 +107,7 @@ func (r *resolver) expression(e outline.Expr, scope *outline.Scope, row int) (o 
 		o = originOf(either, "", r.query(e.Inner.Query, 1).resized(1)[0].origin)
 	case e.Inner != nil:
 		o = r.call(e, scope, row)
+		o.isConstant = e.Constant && (o.form == either || o.form == compared)
 	default:
 		o = &origin{typ: r.literalType(e.Range)}
 	}

@@ -30,6 +30,8 @@ type slot struct {
 	// hasOtherUse tells that the statement may do more with some of the values than store them.
 	hasOtherUse bool
 	seen        map[*origin]bool
+	// loneSpellings is nil until a value of a partition key is respelt.
+	loneSpellings map[string]bool
 
 	// leader is a slot that shares an argument with this one, or nil. See [slot.family].
 	leader *slot
@@ -139,11 +141,8 @@ func (p *writePlan) fitAll(s *slot) *refusal {
 		}
 		s.fitted = append(s.fitted, fitted)
 	}
-	// A CAST is the program's own conversion. Its result is judged where it is known.
-	writer := p.Writer()
-	writer.NoRounding = false
 	for _, o := range s.converted {
-		if v, err := writer.Fit(*p.valueAt(o.marker), o.typ); err == nil {
+		if v, known := p.valueOf(o); known {
 			if _, err := p.fit(s, v); err != nil {
 				return &refusal{s, o.marker, o.row, err}
 			}
@@ -152,10 +151,22 @@ func (p *writePlan) fitAll(s *slot) *refusal {
 	return nil
 }
 
+// valueOf returns the value of one argument, or of a CAST of it. What a CAST does with a
+// value that its type does not hold is the program's business, and is not known.
+func (c *checker) valueOf(o *origin) (v literal.Value, known bool) {
+	if v = *c.valueAt(o.marker); o.form != converted {
+		return v, true
+	}
+	writer := c.Writer()
+	writer.NoRounding = false
+	v, err := writer.Fit(v, o.typ)
+	return v, err == nil
+}
+
 // fit returns what to send for a value, or says why the table would not give it back.
 func (p *writePlan) fit(s *slot, v literal.Value) (literal.Value, error) {
 	if s.field.isKey() {
-		return p.fitKey(s.field, v)
+		return p.fitKey(s, v)
 	}
 	fitted, err := p.Writer().Fit(v, s.typ)
 	if err != nil {
@@ -240,7 +251,7 @@ func (p *writePlan) firstAltered(s *slot) *refusal {
 	}
 	i := 0
 	for c := range p.valuesIn(s) {
-		if !p.convertsAlike(c.Value, s.fitted[i], p.sentType(s)) {
+		if !p.convertsAlike(c.Value, s.fitted[i], s) {
 			return &refusal{s, c.marker, c.row, p.aboutValue(c.Value, errKeepsType)}
 		}
 		if isMixed && !survivesCommonType(c.Value, p.sentType(s)) {

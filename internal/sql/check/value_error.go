@@ -1,11 +1,14 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/quoting"
 )
 
@@ -19,7 +22,7 @@ type ValueError struct {
 }
 
 func (e *ValueError) Error() string {
-	place := fmt.Sprintf("column %s (%.200s) of %s", quoting.Ident(e.Column), strings.ToUpper(e.Type.String()), e.Table)
+	place := fmt.Sprintf("column %s (%.200s) of %s", quoting.Ident(e.Column), e.Type, e.Table)
 	if e.Row > 0 {
 		return fmt.Sprintf("row %d, %s: %v", e.Row, place, e.Err)
 	}
@@ -42,6 +45,34 @@ func (c *checker) refuse(r *refusal) error {
 
 func (t *target) valueError(f field, row int, err error) error {
 	return &ValueError{Table: t.name, Column: f.name, Type: *f.typ, Row: row, Err: err}
+}
+
+// WithColumn rewords an error of [binding.Template.Bind] about one value of VALUES ?, to name
+// its column. It returns any other error as it is, and that one if the column cannot be told.
+func WithColumn(err error, b binding.Binding, catalog Catalog) error {
+	cell, isCell := errors.AsType[*literal.CellError](err)
+	at, isPlaced := errors.AsType[*outline.Error](err)
+	if !isCell || !isPlaced || b.Options.Unchecked || b.InsertedValues() == nil {
+		return err
+	}
+	c := checker{Binding: b, lookups: lookups{catalog: catalog}}
+	t, _ := c.targetOf(b.Writes[0])
+	if t == nil || at.Token < b.InsertedValues().From {
+		return err
+	}
+	fields, _ := c.fieldsOf(b.Writes[0], t)
+	if cell.Column > len(fields) {
+		return err
+	}
+	number := cell.Row
+	for _, row := range b.InsertedValues().Rows {
+		if v := c.valueAt(row.From); row.From < at.Token && v != nil {
+			number += len(v.Items)
+		} else if row.From < at.Token {
+			number++
+		}
+	}
+	return c.ArgumentError(at.Token, t.valueError(fields[cell.Column-1], number, cell.Err))
 }
 
 // shownLength is how many characters of a value an error shows.

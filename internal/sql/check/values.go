@@ -13,7 +13,7 @@ import (
 // one argument are compared when that is written.
 func (c *checker) checkColumnsOfValues() error {
 	values := c.InsertedValues()
-	if values == nil || len(values.Rows) < 2 {
+	if values == nil || len(values.Rows) < 2 || c.isDraft {
 		return nil
 	}
 	markers := c.MarkersIn(values.Range)

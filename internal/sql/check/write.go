@@ -52,9 +52,6 @@ type assignment struct {
 func (p *writePlan) make() error {
 	var assignments []assignment
 	for _, write := range slices.Concat(p.Writes, p.Changes) {
-		if write.Table.IsEmpty() { // a directory has no types
-			continue
-		}
 		more, err := p.assignmentsOf(write)
 		if err != nil {
 			return err
@@ -77,6 +74,9 @@ func (p *writePlan) make() error {
 			return err
 		}
 	}
+	if err := p.dropUnchosen(); err != nil {
+		return err
+	}
 	return p.settle()
 }
 
@@ -87,7 +87,7 @@ func (p *writePlan) assignmentsOf(write outline.Write) ([]assignment, error) {
 	if len(branches) == 0 {
 		marker = p.firstValueIn(lex.Range{From: write.Table.To, To: p.Len()})
 	}
-	if marker == 0 {
+	if marker == 0 || write.Table.IsEmpty() { // a directory has no types
 		return nil, nil
 	}
 	t, err := p.targetOf(write)
@@ -141,6 +141,8 @@ type way struct {
 	hasOtherUse bool
 	// inSource tells that the values pass through a named column.
 	inSource bool
+	// choice is the first constant expression that picks one of several values, or nil.
+	choice *origin
 }
 
 // gather adds to a slot all that o may be.
@@ -161,13 +163,16 @@ func (p *writePlan) gather(o *origin, s *slot, w way) error {
 		s.seen[o] = w.hasOtherUse
 	}
 	w.hasOtherUse = w.hasOtherUse || p.hasOtherUse(o)
+	if w.choice == nil && o.isConstant {
+		w.choice = o
+	}
 	switch {
 	case o.form == untold, s.typ.Kind == hivetype.KindVoid && o.marker != 0:
 		s.addOther(o, w)
 		return p.cannotTell(o.marker)
 	case o.form == converted:
 		s.addOther(o, w)
-		s.converted = append(s.converted, o)
+		s.converted, o.choice = append(s.converted, o), w.choice
 	case o.form == bound, o.form == boundCells:
 		p.addArgument(o, s, w)
 	case o.form == built:
@@ -184,7 +189,7 @@ func (p *writePlan) gather(o *origin, s *slot, w way) error {
 
 func (p *writePlan) addArgument(o *origin, s *slot, w way) {
 	s.arguments, s.hasOtherUse = append(s.arguments, o), s.hasOtherUse || w.hasOtherUse
-	if !w.inSource {
+	if o.choice = w.choice; !w.inSource {
 		return
 	}
 	if owner := p.owners[o]; owner != nil {
@@ -204,6 +209,7 @@ func (p *writePlan) gatherMembers(o *origin, s *slot, w way) error {
 	default:
 		return nil // Hive refuses it for this column
 	}
+	w.choice = nil
 	s.hasSingleton = s.hasSingleton || len(parts) == 1
 	for i, part := range parts {
 		if err := p.gather(part, p.memberOf(s, i%len(members)), w); err != nil {

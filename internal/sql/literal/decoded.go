@@ -35,14 +35,14 @@ func ofFields(all hivetype.Struct, depth int) (Value, error) {
 		return Value{}, errors.New("a STRUCT needs a field")
 	}
 	s := Value{Kind: Struct, Items: make([]Value, 0, 2*len(all))}
-	for _, field := range all {
+	for i, field := range all {
 		name, err := stringValue(field.Name)
 		if err != nil {
 			return Value{}, err
 		}
 		item, err := of(field.Value, depth-1)
 		if err != nil {
-			return Value{}, inField(field.Name, err)
+			return Value{}, inField(i, field.Name, err)
 		}
 		s.Items = append(s.Items, name, item)
 	}

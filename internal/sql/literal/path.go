@@ -5,28 +5,49 @@ import (
 	"fmt"
 )
 
-// elementError is an error about one element of a slice.
+// elementError is an error about one element of a slice, or one field of a struct.
 type elementError struct {
 	index int
+	field string
 	err   error
 }
 
-func (e *elementError) Error() string { return fmt.Sprintf("element %d: %v", e.index+1, e.err) }
+func (e *elementError) Error() string {
+	if e.field != "" {
+		return fmt.Sprintf("field %s: %v", e.field, e.err)
+	}
+	return fmt.Sprintf("element %d: %v", e.index+1, e.err)
+}
+
 func (e *elementError) Unwrap() error { return e.err }
 
 func inElement(i int, err error) error {
 	if errors.Is(err, ErrTooDeep) {
 		return err // rather than a path as long as the limit
 	}
-	return &elementError{i, err}
+	return &elementError{index: i, err: err}
 }
 
-func inField(name string, err error) error {
+func inField(i int, name string, err error) error {
 	if errors.Is(err, ErrTooDeep) {
 		return err
 	}
-	return fmt.Errorf("field %s: %w", name, err)
+	return &elementError{i, name, err}
 }
+
+// CellError is an error of [Of] about one value of an argument that is rows.
+type CellError struct {
+	// Row and Column count from 1.
+	Row, Column int
+	Err         error
+}
+
+func (e *CellError) Error() string {
+	return fmt.Sprintf("row %d, column %d: %v", e.Row, e.Column, e.Err)
+}
+
+// Unwrap returns Err.
+func (e *CellError) Unwrap() error { return e.Err }
 
 // InRows rewords an error of [Of] for an argument that is rows, to name the row and the column.
 func InRows(err error) error {
@@ -35,7 +56,10 @@ func InRows(err error) error {
 		return err
 	}
 	if cell, ok := row.err.(*elementError); ok { //nolint:errorlint // as above
-		return fmt.Errorf("row %d, column %d: %w", row.index+1, cell.index+1, cell.err)
+		if cell.field != "" {
+			return &CellError{row.index + 1, cell.index + 1, cell}
+		}
+		return &CellError{row.index + 1, cell.index + 1, cell.err}
 	}
 	return fmt.Errorf("row %d: %w", row.index+1, row.err)
 }

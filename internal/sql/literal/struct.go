@@ -40,7 +40,7 @@ func ofStruct(v reflect.Value, depth int) (Value, error) {
 		field := &all[i]
 		item, err := ofField(v, field, depth-1)
 		if err != nil {
-			return Value{}, inField(field.Name, err)
+			return Value{}, inField(i, field.Name, err)
 		}
 		s.Items = append(s.Items, Value{Kind: String, Text: field.Name}, item)
 	}

@@ -50,7 +50,12 @@ func (r *reader) alterAction(d *Definition, table lex.Range) {
 	case r.accept("SET", "PARTITION", "SPEC"):
 		r.partitionTransforms()
 	case r.accept("CONVERT", "TO"):
-		r.name(Name)
+		if d.ConvertedTo = r.name(Name); r.word == "TBLPROPERTIES" {
+			r.storageClause(d)
+		}
+	case r.at("SET", "TBLPROPERTIES"):
+		r.next()
+		r.storageClause(d)
 	case r.accept("RENAME", "BRANCH"):
 		r.name(Name)
 		r.accept("TO")

@@ -9,6 +9,10 @@ type Definition struct {
 	Name lex.Range
 	// Altered is the table that an ALTER TABLE changes.
 	Altered lex.Range
+	// Model is the table after LIKE.
+	Model lex.Range
+	// ConvertedTo is the kind of table after CONVERT TO.
+	ConvertedTo lex.Range
 
 	Temporary, External, Like, HasLocation, HasHandler bool
 	// Managed tells that the word MANAGED or TRANSACTIONAL asks for an ACID table.
@@ -110,8 +114,7 @@ func (r *reader) tableBody(d *Definition) {
 			r.seek(r.pos + 2)
 			r.name(Name)
 		case r.accept("LIKE"):
-			d.Like = true
-			r.tableName()
+			d.Like, d.Model = true, r.tableName()
 		case r.accept("PARTITIONED", "BY"), r.accept("PARTITIONED", "ON"):
 			if r.accept("SPEC") {
 				r.partitionTransforms()

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -121,7 +120,9 @@ func (r *renderer) write(tokens lex.Range) error {
 			if err := r.writeEdited(lex.Range{From: tokens.From, To: cast.From}); err != nil {
 				return err
 			}
-			r.out = append(r.out, cmp.Or(r.before(cast.From), " ")...)
+			if r.out = append(r.out, r.before(cast.From)...); !strings.ContainsRune(" \t\n(,=", rune(r.out[len(r.out)-1])) {
+				r.out = append(r.out, ' ')
+			}
 		}
 		r.out = append(r.out, "CAST("...)
 		if err := r.writeEdited(cast.Range); err != nil {

@@ -1,0 +1,62 @@
+tables:
+  texts: {format: orc, columns: [id int], keys: [p string]}
+  ints: {format: orc, columns: [id int], keys: [p int], partitions: [p=007, p=08, p=8]}
+  times: {format: orc, columns: [id int], keys: [p timestamp], partitions: ["p=2020-01-01 00%3A00%3A00"]}
+  kinds: {format: orc, columns: [id int], keys: [d date, f float, c char(3), "m decimal(5,2)", b boolean]}
+  flags: {format: orc, columns: [id int], keys: [p boolean]}
+  bytes: {format: orc, columns: [id int], keys: [p binary]}
+  ice: {columns: [id int, p string], keys: [p string], properties: {table_type: ICEBERG}}
+cases:
+  - name: an empty key would read back as NULL
+    statements: &inserts
+      - INSERT INTO texts PARTITION (p) VALUES (1, ?)
+      - INSERT INTO texts SELECT 1, CAST(? AS STRING)
+      - INSERT INTO ints (p) VALUES (?)
+    arguments: [""]
+    refused: it would read back as NULL
+  - name: so would the name of the default partition
+    statements: *inserts
+    arguments: [__HIVE_DEFAULT_PARTITION__]
+    refused: it would read back as NULL
+  - name: NULL does too, as it should
+    statements: *inserts
+    arguments: [null]
+    accepted: true
+  - name: an Iceberg table keeps an empty key
+    statements: ["INSERT INTO ice VALUES (1, ?)"]
+    arguments: [""]
+    accepted: true
+  - name: bytes
+    statements: ["INSERT INTO bytes VALUES (1, ?)"]
+    arguments: [ab]
+    refused: hex digits
+  - name: Hive 2 has only true
+    hive: "2.3"
+    statements: ["INSERT INTO flags PARTITION (p) VALUES (1, ?)"]
+    arguments: [false]
+    refused: back as true
+  - name: before Hive 4 the canonical text is sent
+    hive: "3.1"
+    statements: ["INSERT INTO kinds VALUES (1, ?, ?, ?, ?, ?)"]
+    arguments: [!time 2020-01-02T03:04:05Z, 10000000000, a, "1.50", "False"]
+    sent: INSERT INTO kinds VALUES (1, '2020-01-02', '1.0E10', 'a  ', '1.5', 'false')
+  - name: Hive 2 spells a time as in a static spec
+    hive: "2.3"
+    statements: ["INSERT INTO times PARTITION (p) SELECT 1, ?"]
+    arguments: [!time 2020-01-02T03:04:05Z]
+    sent: INSERT INTO times PARTITION (p) SELECT 1, '2020-01-02 03:04:05.0'
+  - name: unless that would make a twin
+    hive: "2.3"
+    statements: ["INSERT INTO times PARTITION (p) SELECT 1, ?"]
+    arguments: [!time 2020-01-01T00:00:00Z]
+    refused: would be its twin
+  - name: a twin that exists already is no reason
+    hive: "3.1"
+    statements: ["INSERT INTO ints SELECT 1, ?"]
+    arguments: ["08"]
+    sent: INSERT INTO ints SELECT 1, '8'
+  - name: a value that must keep its type must be canonical already
+    hive: "3.1"
+    statements: ["INSERT INTO ints SELECT 1, x FROM (SELECT ? AS x) q WHERE x > ''"]
+    arguments: ["09"]
+    refused: the statement has another use for it
