@@ -4,6 +4,7 @@ package engine
 type Facts struct {
 	Statements
 	Values
+	Storage
 	Partitions
 	Names
 	Catalog
@@ -53,6 +54,45 @@ type Values struct {
 	HasJSONRead bool
 	// HasTimestampLocalTZ tells that the type TIMESTAMP WITH LOCAL TIME ZONE exists.
 	HasTimestampLocalTZ bool
+}
+
+// Storage is how a server writes and reads the files of a table.
+type Storage struct {
+	// MisspellsCollectionDelimiter tells that the property collection.delim is named colelction.delim.
+	MisspellsCollectionDelimiter bool
+	// SkipsLinesOfAnyFormat tells that skip.header.line.count and skip.footer.line.count
+	// drop rows of every input format, and not only of text.
+	SkipsLinesOfAnyFormat bool
+	// HasCommonsBase64 tells that BINARY in text is padded with =, and is decoded
+	// leniently, by Apache Commons Codec.
+	HasCommonsBase64 bool
+	// MayLeaveBase64Undecoded tells that hive.serialization.decode.binary.as.base64 exists.
+	MayLeaveBase64Undecoded bool
+	// ParsesTimesWithJoda tells that timestamp.formats holds patterns of Joda-Time, not of java.time.
+	ParsesTimesWithJoda bool
+	// ReadsDateAsMidnight tells that a date without a time is read as a TIMESTAMP.
+	ReadsDateAsMidnight bool
+	// EncodesCSV tells that OpenCSVSerde heeds serialization.encoding.
+	EncodesCSV bool
+	// CreatesCSVWithoutCasts tells that CREATE TABLE AS hands OpenCSVSerde values that are no strings.
+	CreatesCSVWithoutCasts bool
+	// ReadsJSONAsTree tells that JsonSerDe goes through Jackson's tree, which holds
+	// a fraction as a DOUBLE, and has a form for NaN and for BINARY.
+	ReadsJSONAsTree bool
+	// PrintsYearZeroAsOne tells that any DATE or TIMESTAMP of the year 0 is printed in the year 1.
+	// Otherwise that is so only for a whole second, in a text file or inside a complex value.
+	PrintsYearZeroAsOne bool
+	// StoresHybridDays tells that ORC, Parquet and Avro turn a day into one of the
+	// calendar that is Julian until October 1582, unless they are told not to.
+	StoresHybridDays bool
+	// ORCMovesSmallFractions tells that ORC takes a second off a time before 1970
+	// whose fraction is below a millisecond.
+	ORCMovesSmallFractions bool
+	// HasParquetInt64Times tells that hive.parquet.write.int64.timestamp exists.
+	HasParquetInt64Times bool
+	// KeepsTimesInJavaZone tells that a TIMESTAMP is an instant in the zone of the
+	// server's JVM everywhere, and not only in Parquet and Avro files.
+	KeepsTimesInJavaZone bool
 }
 
 // Partitions is how a server names and finds partitions.

@@ -41,7 +41,7 @@ var layers = map[string]string{
 	"quoting":                 "internal/sql/lex internal/sql/literal",
 	"partition":               "internal/sql/lex internal/sql/literal hivetype quoting",
 	"internal/iceberg":        "hivetype quoting partition",
-	"internal/sql/storage":    "internal/sql/literal hivetype quoting",
+	"internal/sql/storage":    "internal/sql/literal hivetype quoting internal/iceberg",
 	"internal/sql/outline":    "internal/sql/lex",
 	"internal/sql/binding":    "internal/sql/lex internal/sql/literal internal/sql/outline quoting",
 	"internal/sql/check":      "internal/sql/lex internal/sql/literal internal/sql/outline internal/sql/binding internal/sql/storage hivetype quoting partition internal/iceberg",

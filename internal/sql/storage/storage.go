@@ -1,35 +1,158 @@
-// Package storage knows which values a table's files give back unchanged.
+// Package storage knows which values a table's files give back unchanged. Each
+// format has a file. A value that the server itself would refuse is let through.
+//
+// An error says what would happen and the way out, and never shows a value.
 package storage
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
+	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/quoting"
 )
 
 // Table is how a table stores its rows.
 type Table struct {
-	// Columns are those in the files, so without the partition keys.
-	Columns            []hivetype.Member
+	// Columns are those in the files, so without the partition keys. A value
+	// for a column of the kind VOID is judged by its own type.
+	Columns []hivetype.Member
+	// Format stands in for SerDe and InputFormat where SerDe is empty.
 	Format             quoting.Format
 	SerDe, InputFormat string
 	// Properties are the table's and its SerDe's.
 	Properties map[string]string
-	Facts      *engine.Facts
+	// IsNew tells that the statement which writes the rows also creates the table.
+	IsNew bool
+	Facts *engine.Facts
 	// Writer gives the text of a time, and tells whether rounding is refused.
 	Writer literal.Writer
+	// Setting returns a setting of the session, or "" if it is not known. It is called
+	// only for the few values whose fate depends on one, and may be nil.
+	Setting func(name string) string
 }
 
-// Judge answers for one table.
-type Judge struct{ table Table }
+// Judge answers for one table, during one statement.
+type Judge struct {
+	table    Table
+	format   format
+	settings map[string]string
+	// javaZone is that of the server, or nil until it is needed.
+	javaZone *time.Location
+}
+
+// format is the model of one SerDe.
+type format interface {
+	checkRows() error
+	checkCell(c cell) error
+}
+
+// cell is a value in its place in a row.
+type cell struct {
+	typed
+	first, last bool
+}
 
 // NewJudge reads a table's format and properties.
-func NewJudge(table Table) *Judge { return &Judge{table} }
+func NewJudge(table Table) *Judge {
+	if table.SerDe == "" {
+		serDe, inputFormat := Classes(table.Format.String())
+		table.SerDe, table.InputFormat = serDe, cmp.Or(table.InputFormat, inputFormat)
+	}
+	j := &Judge{table: table}
+	j.format = j.newFormat()
+	return j
+}
+
+func (j *Judge) newFormat() format {
+	if iceberg.Is(j.table.Properties) {
+		return scalarRule(j.checkIceberg)
+	}
+	switch j.table.SerDe {
+	case lazySimpleSerDe, columnarSerDe, multiDelimitSerDe, contribMultiDelimitSerDe:
+		return newDelimited(j)
+	case openCSVSerDe:
+		return newCSV(j)
+	case jsonSerDe, hcatalogJSONSerDe:
+		return jsonLines{j}
+	case orcSerDe:
+		return scalarRule(j.checkORC)
+	case parquetSerDe:
+		return scalarRule(j.checkParquet)
+	case avroSerDe:
+		return scalarRule(j.checkAvro)
+	case lazyBinaryColumnarSerDe:
+		return binaryColumns{}
+	case lazyBinarySerDe, regexSerDe: // the first keeps everything, and the second refuses to write
+		return scalarRule(func(typed) error { return nil })
+	}
+	return unknown{j, newLines(j, false)}
+}
 
 // CheckRows says why no row would survive in the table, whatever its values.
-func (j *Judge) CheckRows() error { return nil }
+func (j *Judge) CheckRows() error {
+	for _, property := range [...]string{"skip.header.line.count", "skip.footer.line.count"} {
+		count, _ := strconv.Atoi(j.table.Properties[property])
+		if count > 0 && (j.isTextInput() || j.table.Facts.SkipsLinesOfAnyFormat) {
+			return fmt.Errorf("with %s=%d, Hive would skip that many of the new rows whenever it reads them; "+
+				"write to a table without that property", property, count)
+		}
+	}
+	return j.format.checkRows()
+}
 
 // CheckValue says why a value from [literal.Writer.Fit] would not be read back from
 // the column with the given index. The caller names the table, the column and the value.
-func (j *Judge) CheckValue(column int, v literal.Value) error { return nil }
+func (j *Judge) CheckValue(column int, v literal.Value) error {
+	c := cell{typed{&v, j.typeOf(column)}, column == 0, column == len(j.table.Columns)-1}
+	return cmp.Or(j.checkPrintedTimes(c.typed), j.format.checkCell(c))
+}
+
+func (j *Judge) typeOf(column int) *hivetype.Type {
+	if column < 0 || column >= len(j.table.Columns) {
+		return unknownType
+	}
+	return &j.table.Columns[column].Type
+}
+
+// setting asks for each setting once.
+func (j *Judge) setting(name string) string {
+	value, known := j.settings[name]
+	if !known && j.table.Setting != nil {
+		if j.settings == nil {
+			j.settings = map[string]string{}
+		}
+		value = j.table.Setting(name)
+		j.settings[name] = value
+	}
+	return value
+}
+
+// propertyOrSetting is for an option that the table may give, and else the session.
+func (j *Judge) propertyOrSetting(name string) string {
+	if value, given := j.table.Properties[name]; given {
+		return value
+	}
+	return j.setting(name)
+}
+
+func isTrue(value string) bool { return strings.EqualFold(value, "true") }
+
+// useORC is the way out of most trouble.
+const useORC = "store the table as ORC or Parquet"
+
+func damage(what, wayOut string) error { return errors.New(what + "; " + wayOut) }
+
+// scalarRule is a format that keeps the shape of every value, and may alter a scalar.
+type scalarRule func(typed) error
+
+func (scalarRule) checkRows() error { return nil }
+
+func (rule scalarRule) checkCell(c cell) error { return c.eachScalar(rule) }

@@ -1,0 +1,57 @@
+package storage
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+)
+
+// charset is a value of serialization.encoding other than UTF-8.
+type charset struct {
+	name string
+	// encoding is nil if the name is not known.
+	encoding encoding.Encoding
+}
+
+// charsetNamed returns nil for UTF-8.
+func charsetNamed(name string) *charset {
+	standard := strings.ToUpper(name)
+	switch part, isISO := strings.CutPrefix(standard, "ISO8859"); {
+	case standard == "UTF-8" || standard == "UTF8":
+		return nil
+	case standard == "ASCII":
+		standard = "US-ASCII"
+	case isISO: // Java's own spelling, such as ISO8859_1
+		standard = "ISO-8859-" + strings.TrimLeft(part, "_-")
+	}
+	known, _ := ianaindex.IANA.Encoding(standard)
+	if known == nil {
+		known, _ = htmlindex.Get(standard)
+	}
+	return &charset{name, known}
+}
+
+// encode returns the bytes of a text, unless Java would put ? for a character. In a
+// charset that is not known, only ASCII is sure to survive, which strict then demands.
+func (c *charset) encode(text string, strict bool) (string, error) {
+	const wayOut = "use UTF-8, or " + useORC
+	if !utf8.ValidString(text) {
+		return "", damage(fmt.Sprintf("the table's encoding %s would replace a separator or a byte that is not ASCII", c.name), wayOut)
+	}
+	if c.encoding == nil {
+		if strict && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+			return "", damage(fmt.Sprintf("hiveq does not know which characters the table's encoding %s has", c.name), wayOut)
+		}
+		return text, nil
+	}
+	encoded, err := c.encoding.NewEncoder().String(text)
+	if decoded, _ := c.encoding.NewDecoder().String(encoded); err != nil || decoded != text {
+		return "", damage(fmt.Sprintf("the table's encoding %s lacks a character of the value, and would store ? for it", c.name), wayOut)
+	}
+	return encoded, nil
+}

@@ -1,0 +1,170 @@
+package storage
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// read says why Hive's lazy objects would not make want of a text.
+func (d *delimited) read(text string, want typed, level int) error {
+	switch {
+	case text == d.null && want.Kind == literal.Null:
+		return nil
+	case text == d.null:
+		return damage(fmt.Sprintf("this value reads back as NULL, which the text table writes as %q", d.null),
+			"choose another serialization.null.format, or "+useORC)
+	case want.Kind == literal.Null && isUnreadable(text, want.t):
+		return nil
+	case want.Kind == literal.Null:
+		return damage(fmt.Sprintf("the text table writes NULL as %q, which one of its separators would cut", d.null),
+			"choose another serialization.null.format")
+	case !want.isComplex():
+		if d.readsAs(text, want) {
+			return nil
+		}
+		return damage("the text table's separators or its escape character would alter the value", "choose others, or "+useORC)
+	case text == "" && want.Kind != literal.Struct:
+		if want.size() == 0 {
+			return nil
+		}
+		return damage("a text table writes a lone element that has no text as nothing, which reads back as no element", useORC)
+	}
+	return d.readMembers(text, want, level)
+}
+
+func (d *delimited) readMembers(text string, want typed, level int) error {
+	parts, inner := d.split(text, d.separators[level]), level+1
+	if want.Kind == literal.Struct && len(parts) > want.size() {
+		parts = parts[:want.size()] // the reader ignores what follows the last field
+	}
+	if want.Kind == literal.Map {
+		parts, inner = d.keysAndValues(parts, d.separators[level+1]), level+2
+	}
+	if len(parts) != want.size() {
+		return d.cutBy(string(d.separators[level:level+1]), want)
+	}
+	for i, part := range parts {
+		if err := d.read(part, want.member(i), inner); err != nil {
+			return d.blame(err, part, want.member(i), d.separators[level:inner])
+		}
+	}
+	return nil
+}
+
+// blame prefers to err the separator that has cut a member, if one has.
+func (d *delimited) blame(err error, part string, member typed, separators []byte) error {
+	if whole := string(d.write(nil, member, slices.Index(d.separators, separators[0])+len(separators))); whole != part {
+		for _, separator := range separators {
+			if _, _, found := d.cut(whole, separator); found {
+				return d.cutBy(string([]byte{separator}), member)
+			}
+		}
+	}
+	return err
+}
+
+func (d *delimited) keysAndValues(entries []string, separator byte) (parts []string) {
+	for _, entry := range entries {
+		key, value, found := d.cut(entry, separator)
+		if !found {
+			value = d.null
+		}
+		parts = append(parts, key, value)
+	}
+	return parts
+}
+
+func (d *delimited) cutBy(separator string, v typed) error {
+	wayOut := "choose another separator, or " + useORC
+	if !d.escapes && !d.isMulti && (v.Kind == literal.String || v.isComplex()) {
+		wayOut = `give the table an escape character (ESCAPED BY '\\'), or ` + useORC
+	}
+	return damage(fmt.Sprintf("in this text table, the separator %q cuts the value short", separator), wayOut)
+}
+
+// cut is strings.Cut for a separator that is not escaped.
+func (d *delimited) cut(text string, separator byte) (before, after string, found bool) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == separator {
+			return text[:i], text[i+1:], true
+		}
+		if d.escapes && text[i] == d.escape {
+			i++
+		}
+	}
+	return text, "", false
+}
+
+func (d *delimited) split(text string, separator byte) (parts []string) {
+	for more := true; more; {
+		var part string
+		part, text, more = d.cut(text, separator)
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func (d *delimited) unescape(text string) string {
+	if !d.escapes || strings.IndexByte(text, d.escape) < 0 {
+		return text
+	}
+	var plain []byte
+	for i := 0; i < len(text); i++ {
+		b := text[i]
+		if b == d.escape && i+1 < len(text) {
+			i++
+			b = text[i]
+			if letter := strings.IndexByte(lineBreakLetters, b); letter >= 0 {
+				b = lineBreaks[letter]
+			}
+		}
+		plain = append(plain, b)
+	}
+	return string(plain)
+}
+
+// readsAs reports whether a text gives a scalar. It may have lost an end that says nothing.
+func (d *delimited) readsAs(text string, want typed) bool {
+	switch {
+	case want.t.Kind == hivetype.KindChar:
+		return strings.TrimRight(d.unescape(text), " ") == strings.TrimRight(want.Text, " ")
+	case want.Kind == literal.String:
+		return d.unescape(text) == want.Text
+	}
+	lost, isStart := strings.CutPrefix(d.scalarText(want), text)
+	switch {
+	case !isStart || lost == "":
+		return isStart
+	case want.Kind == literal.Binary:
+		return !d.isMulti && strings.Trim(lost, "=") == ""
+	case want.Kind == literal.Timestamp:
+		return lost == " 00:00:00" && d.table.Facts.ReadsDateAsMidnight
+	case want.isFloat() || want.Kind == literal.Decimal:
+		_, err := strconv.ParseFloat(text, 64)
+		return err == nil && strings.Trim(lost, ".0") == "" && strings.Contains(text+lost[:1], ".") && !strings.Contains(text, "E")
+	}
+	return false
+}
+
+var startOfNumber = regexp.MustCompile(`^[-+]?(\d|\.\d|NaN$|Infinity$)`)
+
+// isUnreadable reports whether a text is surely no value of a type, which makes it NULL.
+func isUnreadable(text string, t *hivetype.Type) bool {
+	switch t.Kind {
+	case hivetype.KindBoolean:
+		return !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false")
+	case hivetype.KindTinyInt, hivetype.KindSmallInt, hivetype.KindInt, hivetype.KindBigInt,
+		hivetype.KindFloat, hivetype.KindDouble, hivetype.KindDecimal:
+		return !startOfNumber.MatchString(text)
+	case hivetype.KindDate, hivetype.KindTimestamp, hivetype.KindTimestampLocalTZ:
+		return len(text) < len(time.DateOnly)-2 || !startOfNumber.MatchString(text)
+	}
+	return false
+}

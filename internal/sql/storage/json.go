@@ -1,0 +1,94 @@
+package storage
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// jsonLines is Hive's JsonSerDe and HCatalog's, which do the same in each version.
+type jsonLines struct{ *Judge }
+
+func (f jsonLines) checkRows() error {
+	row := hivetype.Type{Kind: hivetype.KindStruct, Members: f.table.Columns}
+	return cmp.Or(f.checkNames(&row), newLines(f.Judge, false).checkRows())
+}
+
+// checkNames finds a column or a field that the reader would not find again by its name.
+func (f jsonLines) checkNames(t *hivetype.Type) error {
+	for i := range t.Members {
+		name := t.Members[i].Name
+		digits, numbered := strings.CutPrefix(name, "_col")
+		position, err := strconv.ParseUint(digits, 10, 31)
+		if isTree := f.table.Facts.ReadsJSONAsTree; isTree && numbered && err == nil && int(position) != i {
+			return fmt.Errorf("JsonSerDe takes the name %s for a position, and would read its values into another place; rename it", name)
+		} else if !isTree && strings.ContainsAny(name, `"\`) {
+			return fmt.Errorf("JsonSerDe does not escape the name %q, and could not read the rows; rename it", name)
+		}
+		if err := f.checkNames(&t.Members[i].Type); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f jsonLines) checkCell(c cell) error { return f.check(c.typed, false) }
+
+func (f jsonLines) check(v typed, isKey bool) error {
+	if !v.isComplex() {
+		return f.checkScalar(v, isKey)
+	}
+	for i := range v.size() {
+		if err := f.check(v.member(i), v.Kind == literal.Map && i%2 == 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkScalar takes whether v is a map's key, which is written as a string.
+func (f jsonLines) checkScalar(v typed, isKey bool) error {
+	isTree := f.table.Facts.ReadsJSONAsTree
+	switch {
+	case v.Kind == literal.Binary:
+		isText := !isTree || strings.EqualFold(f.table.Properties["json.binary.format"], "rawstring")
+		if isText && !utf8.ValidString(v.Text) {
+			return damage("this JSON table holds BINARY as text, and would replace the bytes that are not UTF-8", useORC)
+		}
+	case v.Kind == literal.Timestamp && (isTree || !isKey):
+		return f.checkTimePatterns(f.timePatterns(), v)
+	case v.isFloat() && !isTree && !isKey:
+		if x, _ := v.float(); math.IsNaN(x) || math.IsInf(x, 0) {
+			return damage("JsonSerDe would write NaN or an infinity in a form that makes the table unreadable", useORC)
+		}
+	case v.Kind == literal.Float && isTree:
+		want, _ := v.float()
+		if double, _ := strconv.ParseFloat(f.text(v), 64); float64(float32(double)) != want && !math.IsNaN(want) {
+			return damage("JsonSerDe reads a FLOAT by way of a DOUBLE, and would give back its neighbour", useORC)
+		}
+	case v.Kind == literal.Decimal && isTree && !isKey && !f.survivesDouble(v):
+		return damage("JsonSerDe reads a DECIMAL by way of a DOUBLE, and would lose digits", "make the column a STRING, or "+useORC)
+	}
+	return nil
+}
+
+// survivesDouble reports whether a DECIMAL is read back. Jackson writes one that ends
+// in zeros with an exponent, and takes only a number without point or exponent for whole.
+func (f jsonLines) survivesDouble(v typed) bool {
+	_, fraction, _ := strings.Cut(v.Text, ".")
+	if fraction == "" && !strings.HasSuffix(v.Text, "0") {
+		return true
+	}
+	double, _ := strconv.ParseFloat(v.Text, 64)
+	want, _ := new(big.Rat).SetString(v.Text)
+	read, _ := new(big.Rat).SetString(literal.JavaFloat(double, 64, f.table.Facts.SpellsFloatsShortest))
+	scale := max(v.t.Scale, len(fraction))
+	return read.FloatString(scale) == want.FloatString(scale)
+}

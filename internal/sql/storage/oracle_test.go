@@ -1,0 +1,140 @@
+package storage
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/dev/testhive"
+	"github.com/hiveq/hiveq/internal/engine"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// trial is a row with one generated value, and plain strings round it.
+type trial struct {
+	table  Table
+	column int
+	value  literal.Value
+}
+
+var filler = literal.Value{Kind: literal.String, Text: "zq"}
+
+func (g generator) trial(t *testing.T) trial {
+	for {
+		table, typeText := g.table(), g.typeText(3)
+		if table.SerDe == openCSVSerDe {
+			typeText = "string"
+		}
+		valueType, err := hivetype.ParseType(typeText)
+		require.NoError(t, err)
+		for i := range 1 + g.IntN(3) {
+			table.Columns = append(table.Columns, hivetype.Member{Name: fmt.Sprint("c", i), Type: hivetype.Type{Kind: hivetype.KindString}})
+		}
+		column := g.IntN(len(table.Columns))
+		table.Columns[column].Type = valueType
+		value, err := literal.Of(g.value(&valueType, true))
+		if err == nil {
+			value, err = table.Writer.Fit(value, &valueType)
+		}
+		if err == nil {
+			return trial{table, column, value}
+		}
+	}
+}
+
+func (tr trial) row() []literal.Value {
+	row := make([]literal.Value, len(tr.table.Columns))
+	for i := range row {
+		row[i] = filler
+	}
+	row[tr.column] = tr.value
+	return row
+}
+
+func (tr trial) judge() error {
+	j := NewJudge(tr.table)
+	err := j.CheckRows()
+	for i, v := range tr.row() {
+		err = cmp.Or(err, j.CheckValue(i, v))
+	}
+	return err
+}
+
+// question is the line that testdata/RoundTrip.java reads.
+func (tr trial) question() string {
+	var names, types []string
+	for _, column := range tr.table.Columns {
+		names, types = append(names, column.Name), append(types, column.Type.String())
+	}
+	properties := map[string]string{"columns": strings.Join(names, ","), "columns.types": strings.Join(types, ":")}
+	maps.Copy(properties, tr.table.Properties)
+	line := fmt.Sprintln(tr.table.SerDe, tr.table.InputFormat == textInputFormat, len(properties))
+	for name, value := range properties {
+		line += word(name) + word(value)
+	}
+	row := literal.Value{Kind: literal.List, Items: tr.row()}
+	return strings.Join(strings.Fields(line+words(typed{&row, unknownType})), " ") + "\n"
+}
+
+func word(text string) string { return " =" + base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func words(v typed) string {
+	switch {
+	case v.Kind == literal.Null:
+		return " null"
+	case !v.isComplex():
+		return word(v.Text)
+	}
+	text := fmt.Sprint(" ", v.size())
+	if v.Kind == literal.Map {
+		text = fmt.Sprint(" ", v.size()/2)
+	}
+	for i := range v.size() {
+		text += words(v.member(i))
+	}
+	return text
+}
+
+func TestAValueIsRefusedJustIfHivesSerDeAltersIt(t *testing.T) {
+	version, err := engine.ParseVersion(testhive.Version(t, testhive.Start(t).DB))
+	require.NoError(t, err)
+	g := generator{rand.New(rand.NewPCG(15, 2)), engine.Hive(version)}
+	trials := make([]trial, testhive.Sample(30000))
+	var questions, diagnostics bytes.Buffer
+	for i := range trials {
+		trials[i] = g.trial(t)
+		questions.WriteString(trials[i].question())
+	}
+	cmd := testhive.Java(t, "testdata/RoundTrip.java")
+	cmd.Stdin, cmd.Stderr = &questions, &diagnostics
+	out, err := cmd.Output()
+	require.NoError(t, err, "%.3000s", &diagnostics)
+	answers := strings.Split("\n"+string(out), "\nanswer ")[1:]
+	require.Len(t, answers, len(trials))
+
+	var kept, refused int
+	for i, tr := range trials {
+		answer, _, _ := strings.Cut(answers[i], "\n")
+		switch err := tr.judge(); {
+		case answer == "unwritable":
+		case answer == "same" && err == nil:
+			kept++
+		case answer != "same" && err != nil:
+			refused++
+		default:
+			text, _ := tr.table.Writer.Append(nil, tr.value)
+			t.Errorf("%s %t %q, column %d of %d, %s %s: Hive: %.150q; judge: %.70v", strings.TrimPrefix(tr.table.SerDe, hive),
+				tr.table.InputFormat != "", tr.table.Properties, tr.column+1, len(tr.table.Columns), tr.table.Columns[tr.column].Type, text, answer, err)
+		}
+	}
+	assert.Greater(t, min(kept, refused), len(trials)/8)
+}

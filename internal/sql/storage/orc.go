@@ -1,0 +1,99 @@
+package storage
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hiveq/hiveq/internal/iceberg"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+func (j *Judge) checkORC(v typed) error {
+	reading, ok := j.clock(v)
+	if !ok {
+		return nil
+	}
+	// ORC rounds the seconds before 1970 towards zero, and its reader undoes that only below zero.
+	const wayOut = "drop the fraction, or store the table as Parquet"
+	switch seconds, fraction := reading.Unix(), time.Duration(reading.Nanosecond()); {
+	case seconds == -1 && fraction >= time.Millisecond:
+		return damage("ORC would move a time in the last second of 1969 on by one second", wayOut)
+	case seconds < 0 && fraction > 0 && fraction < time.Millisecond && j.table.Facts.ORCMovesSmallFractions:
+		return damage("ORC would take a second off a time before 1970 whose fraction is below a millisecond", wayOut)
+	}
+	return j.checkHybridDay(reading, "ORC", "orc.proleptic.gregorian", j.propertyOrSetting)
+}
+
+// orcBatch is how many rows ORC reads at once.
+const orcBatch = 1024
+
+// CheckColumn is for what depends on a value's neighbours. It takes all that a statement
+// writes to a column in one file, in order, and returns the index of one that would change.
+func (j *Judge) CheckColumn(column int, values []literal.Value) (int, error) {
+	if j.table.SerDe != orcSerDe || iceberg.Is(j.table.Properties) {
+		return 0, nil
+	}
+	var vector []entry
+	for row := range values {
+		vector = append(vector, entry{typed{&values[row], j.typeOf(column)}, row})
+	}
+	for batch := range slices.Chunk(vector, orcBatch) {
+		if row := firstFlippedZero(batch); row >= 0 {
+			return row, damage("where a column has only zeros, ORC gives them all back with the sign of the first",
+				"bind zeros of one sign, or store the table as Parquet")
+		}
+	}
+	return 0, nil
+}
+
+// entry is a value in one of ORC's vectors, and the row that it belongs to.
+type entry struct {
+	typed
+	row int
+}
+
+// firstFlippedZero returns the row of a zero that would change its sign, or -1. The reader
+// takes a vector of floats that are all equal, and has no NULL, for the first one repeated.
+func firstFlippedZero(vector []entry) int {
+	if slices.ContainsFunc(vector, entry.isComplex) {
+		for _, inner := range innerVectors(vector) {
+			if row := firstFlippedZero(inner); row >= 0 {
+				return row
+			}
+		}
+		return -1
+	}
+	flipped := -1
+	for _, e := range vector {
+		if !e.isFloat() {
+			return -1
+		}
+		f, _ := e.float()
+		if f != 0 {
+			return -1
+		}
+		if first, _ := vector[0].float(); flipped < 0 && math.Signbit(f) != math.Signbit(first) {
+			flipped = e.row
+		}
+	}
+	return flipped
+}
+
+// innerVectors returns that of the elements, those of the keys and the values, or one for each field.
+func innerVectors(vector []entry) [][]entry {
+	sample := vector[slices.IndexFunc(vector, entry.isComplex)]
+	count := map[literal.Kind]int{literal.List: 1, literal.Map: 2, literal.Struct: sample.size()}[sample.Kind]
+	inner := make([][]entry, max(count, 1))
+	for _, e := range vector {
+		if e.Kind == literal.Null && sample.Kind == literal.Struct {
+			for i := range inner {
+				inner[i] = append(inner[i], e)
+			}
+		}
+		for i := range e.size() {
+			inner[i%len(inner)] = append(inner[i%len(inner)], entry{e.member(i), e.row})
+		}
+	}
+	return inner
+}

@@ -1,0 +1,48 @@
+package storage
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+const parquetInt64 = "hive.parquet.write.int64.timestamp"
+
+func (j *Judge) checkParquet(v typed) error {
+	reading, ok := j.clock(v)
+	switch {
+	case !ok:
+		return nil
+	case v.Kind == literal.Date:
+		return j.checkHybridDay(reading, "Parquet", "hive.parquet.date.proleptic.gregorian", j.setting)
+	}
+	// The settings are read only for a time that one of them would alter.
+	var asInt96 error
+	if j.table.Facts.StoresHybridDays && isSkippedDay(reading) {
+		asInt96 = damage("a Parquet TIMESTAMP has no days from 5 to 14 October 1582, and Hive would store another day",
+			"set "+parquetInt64+"=true")
+	}
+	asInt96 = cmp.Or(asInt96, j.checkJavaZone(v, reading))
+	atRisk := asInt96 != nil || !fitsNanoseconds(reading) || j.checkPrecision(v, "Parquet", time.Millisecond) != nil
+	if !atRisk || !j.table.Facts.HasParquetInt64Times || !isTrue(j.setting(parquetInt64)) {
+		return asInt96
+	}
+	const unit = "hive.parquet.timestamp.time.unit"
+	switch strings.ToLower(j.setting(unit)) {
+	case "millis":
+		return j.checkPrecision(v, "Parquet", time.Millisecond)
+	case "nanos":
+		if fitsNanoseconds(reading) {
+			return nil
+		}
+		return damage("in nanoseconds, Parquet reaches only from 1677 to 2262, and Hive would store NULL", "set "+unit+"=micros")
+	}
+	return j.checkPrecision(v, "Parquet", time.Microsecond)
+}
+
+func fitsNanoseconds(t time.Time) bool {
+	return !t.Before(time.Unix(0, math.MinInt64)) && !t.After(time.Unix(0, math.MaxInt64))
+}

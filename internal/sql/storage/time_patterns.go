@@ -1,0 +1,118 @@
+package storage
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// timePattern is one entry of timestamp.formats. Hive writes a time in its usual form
+// whatever they say, and tries them first when it reads. One matters only if that form fits it.
+type timePattern struct {
+	text string
+	// shape has a group for each of letters.
+	shape   *regexp.Regexp
+	letters []byte
+}
+
+var (
+	patternList  = regexp.MustCompile(`(?:\\.|[^,\\])+`)
+	patternPiece = regexp.MustCompile(`'[^']*'|y+|u+|Y+|M+|d+|D+|H+|h+|m+|s+|S+|.`)
+)
+
+func (j *Judge) timePatterns() (patterns []timePattern) {
+	for _, text := range patternList.FindAllString(j.table.Properties["timestamp.formats"], -1) {
+		p, shape := timePattern{text: text}, ""
+		for _, piece := range patternPiece.FindAllString(text, -1) {
+			switch {
+			case strings.Contains("yuYMdDHhmsS", piece[:1]) && !strings.HasPrefix(piece, "MMM"):
+				p.letters, shape = append(p.letters, piece[0]), shape+j.digitsOf(piece)
+			case piece == "[":
+				shape += "(?:"
+			case piece == "]":
+				shape += ")?"
+			default: // any other letter stands for text that the usual form lacks, as it lacks the letter
+				shape += regexp.QuoteMeta(strings.Trim(piece, "'"))
+			}
+		}
+		var err error
+		if p.shape, err = regexp.Compile("^" + shape + "$"); err == nil {
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns
+}
+
+// digitsOf returns the group that matches a run of one letter. Joda-Time takes fewer digits too.
+func (j *Judge) digitsOf(run string) string {
+	switch isJoda := j.table.Facts.ParsesTimesWithJoda; {
+	case run[0] == 'S' && isJoda:
+		return fmt.Sprintf(`(\d{1,%d})`, len(run))
+	case len(run) == 1 && run != "S" || isJoda:
+		return `(\d+)`
+	}
+	return fmt.Sprintf(`(\d{%d})`, len(run))
+}
+
+func (j *Judge) checkTimePatterns(patterns []timePattern, v typed) error {
+	if len(patterns) == 0 {
+		return nil
+	}
+	want, ok := j.clock(v)
+	for _, pattern := range patterns {
+		read, fits := pattern.parse(j.text(v), j.table.Facts.ParsesTimesWithJoda)
+		switch {
+		case !ok || !fits:
+		case read.Equal(want.Truncate(time.Second)):
+			return j.checkPrecision(v, "a pattern of timestamp.formats", time.Millisecond)
+		default:
+			return fmt.Errorf("Hive writes a time as yyyy-MM-dd HH:mm:ss, and would read this one as another by the "+
+				"table's pattern %q; correct timestamp.formats", pattern.text)
+		}
+	}
+	return nil
+}
+
+// parse returns the time that the pattern makes of a text, without the fraction.
+func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
+	groups := p.shape.FindStringSubmatch(text)
+	if groups == nil {
+		return time.Time{}, false
+	}
+	fields := map[byte]int{}
+	for i, letter := range p.letters {
+		n, err := strconv.Atoi(groups[i+1])
+		if err != nil {
+			continue // it is in an optional part
+		}
+		switch {
+		case letter == 'h' && (n < 1 || n > 12), letter == 'y' && n == 0 && !isJoda:
+			return time.Time{}, false
+		case letter == 'h' && isJoda: // with no AM or PM, Joda-Time takes the morning, and java.time no hour
+			letter, n = 'H', n%12
+		case letter == 'u', letter == 'Y' && isJoda: // to java.time, Y is the year of a week, which tells no year
+			letter = 'y'
+		}
+		if earlier, repeated := fields[letter]; repeated && earlier != n && !isJoda {
+			return time.Time{}, false
+		}
+		fields[letter] = n
+	}
+	field := func(letter byte, standard int) int {
+		if n, given := fields[letter]; given {
+			return n
+		}
+		return standard
+	}
+	month, day := time.Month(field('M', 1)), field('d', 1)
+	if dayOfYear, given := fields['D']; given {
+		if !isJoda && month != time.January {
+			return time.Time{}, false
+		}
+		month, day = time.January, dayOfYear
+	}
+	read := time.Date(field('y', 1970), month, day, fields['H'], fields['m'], fields['s'], 0, time.UTC)
+	return read, read.Month() == month && read.Day() == day && read.Minute() == fields['m']
+}

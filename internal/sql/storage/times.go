@@ -1,0 +1,97 @@
+package storage
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// clock returns the reading of a DATE or a TIMESTAMP as a time in UTC.
+func (j *Judge) clock(v typed) (_ time.Time, ok bool) {
+	if v.Kind != literal.Date && v.Kind != literal.Timestamp {
+		return time.Time{}, false
+	}
+	layout := hivetype.TimestampLayout
+	if v.Kind == literal.Date {
+		layout = time.DateOnly
+	}
+	reading, err := time.Parse(layout, j.text(v))
+	return reading, err == nil
+}
+
+var errYearZero = damage("Hive would give the year 0 back as the year 1", "keep such a value as a STRING")
+
+// checkPrintedTimes finds a time that the server would print as another, whatever the format.
+func (j *Judge) checkPrintedTimes(v typed) error {
+	return v.eachScalar(func(scalar typed) error {
+		reading, ok := j.clock(scalar)
+		switch facts := j.table.Facts; {
+		case !ok:
+			return nil
+		case reading.Year() == 0 && facts.PrintsYearZeroAsOne:
+			return errYearZero
+		case facts.KeepsTimesInJavaZone:
+			return j.checkJavaZone(scalar, reading)
+		case v.isComplex():
+			return j.checkTimeAsText(scalar)
+		}
+		return nil
+	})
+}
+
+// checkTimeAsText knows that TimestampWritableV2 prints a whole second with the year of its era.
+func (j *Judge) checkTimeAsText(v typed) error {
+	if v.Kind == literal.Timestamp && v.Time.Nanosecond() == 0 && strings.HasPrefix(j.text(v), "0000") {
+		return errYearZero
+	}
+	return nil
+}
+
+// isSkippedDay reports whether a day is one of the ten that the Gregorian reform left out.
+func isSkippedDay(t time.Time) bool {
+	year, month, day := t.Date()
+	return year == 1582 && month == time.October && day > 4 && day < 15
+}
+
+// checkHybridDay refuses a day that a file in the hybrid calendar lacks, unless
+// the option of that name, whose value comes from lookUp, picks the other calendar.
+func (j *Judge) checkHybridDay(reading time.Time, format, option string, lookUp func(string) string) error {
+	if !j.table.Facts.StoresHybridDays || reading.Year() != 0 && !isSkippedDay(reading) || isTrue(lookUp(option)) {
+		return nil
+	}
+	return fmt.Errorf("the calendar of %s files has no year 0 and no days from 5 to 14 October 1582, "+
+		"and Hive would store another day; set %s=true", format, option)
+}
+
+// checkPrecision refuses, where rounding is refused, a time that is finer than a format's unit.
+func (j *Judge) checkPrecision(v typed, format string, unit time.Duration) error {
+	if j.table.Writer.NoRounding && v.Kind == literal.Timestamp && v.Time.Nanosecond()%int(unit) != 0 {
+		return fmt.Errorf("%s cuts a time to a multiple of %s, which strict_writes forbids; truncate it first", format, unit)
+	}
+	return nil
+}
+
+// checkJavaZone refuses a TIMESTAMP that the clocks skip in the zone of the server's JVM,
+// for a way that converts it to an instant there. Clocks change at night, so the
+// server is asked for its zone only then.
+func (j *Judge) checkJavaZone(v typed, reading time.Time) error {
+	if hour := reading.Hour(); v.Kind != literal.Timestamp || hour > 3 && hour < 22 || reading.Year() < 1900 {
+		return nil
+	}
+	if j.javaZone == nil {
+		var err error
+		if j.javaZone, err = time.LoadLocation(j.setting("system:user.timezone")); err != nil {
+			j.javaZone = time.UTC
+		}
+	}
+	year, month, day := reading.Date()
+	there := time.Date(year, month, day, reading.Hour(), reading.Minute(), reading.Second(), 0, j.javaZone)
+	if there.Format(time.DateTime) == reading.Format(time.DateTime) {
+		return nil
+	}
+	return fmt.Errorf("the server's JVM has the zone %s, whose clocks skip this time, and Hive would store a later one; "+
+		"run the server in UTC, or keep the value as a STRING", j.javaZone)
+}
