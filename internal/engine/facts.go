@@ -70,8 +70,6 @@ type Storage struct {
 	MayLeaveBase64Undecoded bool
 	// ParsesTimesWithJoda tells that timestamp.formats holds patterns of Joda-Time, not of java.time.
 	ParsesTimesWithJoda bool
-	// ReadsDateAsMidnight tells that a date without a time is read as a TIMESTAMP.
-	ReadsDateAsMidnight bool
 	// EncodesCSV tells that OpenCSVSerde heeds serialization.encoding.
 	EncodesCSV bool
 	// CreatesCSVWithoutCasts tells that CREATE TABLE AS hands OpenCSVSerde values that are no strings.

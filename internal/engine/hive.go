@@ -53,7 +53,6 @@ var hiveReleases = accumulate(
 		f.OrdersByUnselectedColumns = true
 		f.ComparesWithSubqueries = true
 		f.MisspellsCollectionDelimiter = false
-		f.ReadsDateAsMidnight = true
 		f.ORCMovesSmallFractions = false
 		f.KeepsTimesInJavaZone = false
 		f.MaxGroupByColumns = 64 // the limit on grouping sets, applied to every GROUP BY

@@ -31,6 +31,8 @@ func newCSV(j *Judge) csv {
 	return f
 }
 
+func (f csv) checkRows() error { return f.checkRowsWith(string(f.separator)) }
+
 func (f csv) checkCell(c cell) error {
 	switch {
 	case c.isComplex():

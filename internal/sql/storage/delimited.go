@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,15 +19,17 @@ type delimited struct {
 	// separators has one for the columns, and then one for each level of nesting.
 	separators []byte
 	// between is the text between two columns.
-	between         string
-	isMulti         bool
-	null            string
-	escapes         bool
-	escape          byte
-	needsEscape     [256]bool
-	lastTakesRest   bool
-	timePatterns    []timePattern
-	numbersAreInert bool
+	between     string
+	isMulti     bool
+	null        string
+	escapes     bool
+	escape      byte
+	needsEscape [256]bool
+	// lastTakesRest holds for the last field of a struct too.
+	lastTakesRest bool
+	timePatterns  []timePattern
+	// floatsAreInert tells that no text of a float can be taken for anything else.
+	floatsAreInert bool
 }
 
 func newDelimited(j *Judge) *delimited {
@@ -41,7 +42,7 @@ func newDelimited(j *Judge) *delimited {
 		lastTakesRest: isTrue(properties["serialization.last.column.takes.rest"]),
 	}
 	if d.isMulti {
-		d.between, d.lastTakesRest = properties["field.delim"], false
+		d.between = properties["field.delim"]
 	} else {
 		d.timePatterns = j.timePatterns()
 		if serDe != columnarSerDe {
@@ -62,7 +63,8 @@ func newDelimited(j *Judge) *delimited {
 			d.needsEscape['\r'], d.needsEscape['\n'] = true, true
 		}
 	}
-	d.numbersAreInert = !bytes.ContainsAny(special, floatCharacters) && strings.Trim(d.null, floatCharacters) == "" == (d.null == "")
+	nullMayBeFloat := d.null != "" && strings.Trim(d.null, floatCharacters) == ""
+	d.floatsAreInert = !bytes.ContainsAny(special, floatCharacters) && !nullMayBeFloat
 	return d
 }
 
@@ -93,12 +95,7 @@ func (j *Judge) separators() []byte {
 }
 
 func (d *delimited) checkRows() error {
-	if len(d.table.Columns) > 1 && d.between != "" {
-		if err := d.check(d.between, false); err != nil {
-			return fmt.Errorf("the separator %q of the columns does not survive: %w", d.between, err)
-		}
-	}
-	return d.lines.checkRows()
+	return d.checkRowsWith(d.between)
 }
 
 func (d *delimited) checkCell(c cell) error {
@@ -138,7 +135,7 @@ func levels(v typed) (count int) {
 
 // columnOf returns what the reader takes for a column that was written as text.
 func (d *delimited) columnOf(text string, last bool) string {
-	if d.between == "" || last && d.lastTakesRest {
+	if d.between == "" || last && d.lastTakesRest && !d.isMulti {
 		return text
 	}
 	if !last {
@@ -213,7 +210,7 @@ func (d *delimited) write(dst []byte, v typed, level int) []byte {
 // scalarText is the text of a scalar before any escaping, which only strings get.
 func (d *delimited) scalarText(v typed) string {
 	switch {
-	case v.isFloat() && d.numbersAreInert:
+	case v.isFloat() && d.floatsAreInert:
 		return "0" // its digits are slow to find, and do not matter
 	case v.Kind != literal.Binary || d.isMulti:
 		return d.text(v)

@@ -2,11 +2,9 @@ package storage
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/literal"
@@ -42,7 +40,13 @@ func (d *delimited) read(text string, want typed, level int) error {
 func (d *delimited) readMembers(text string, want typed, level int) error {
 	parts, inner := d.split(text, d.separators[level]), level+1
 	if want.Kind == literal.Struct && len(parts) > want.size() {
+		if last := want.size() - 1; d.lastTakesRest {
+			parts[last] = strings.Join(parts[last:], string(d.separators[level:level+1]))
+		}
 		parts = parts[:want.size()] // the reader ignores what follows the last field
+	}
+	for want.Kind == literal.Struct && len(parts) < want.size() {
+		parts = append(parts, d.null)
 	}
 	if want.Kind == literal.Map {
 		parts, inner = d.keysAndValues(parts, d.separators[level+1]), level+2
@@ -144,16 +148,12 @@ func (d *delimited) readsAs(text string, want typed) bool {
 		return isStart
 	case want.Kind == literal.Binary:
 		return !d.isMulti && strings.Trim(lost, "=") == ""
-	case want.Kind == literal.Timestamp:
-		return lost == " 00:00:00" && d.table.Facts.ReadsDateAsMidnight
 	case want.isFloat() || want.Kind == literal.Decimal:
 		_, err := strconv.ParseFloat(text, 64)
 		return err == nil && strings.Trim(lost, ".0") == "" && strings.Contains(text+lost[:1], ".") && !strings.Contains(text, "E")
 	}
 	return false
 }
-
-var startOfNumber = regexp.MustCompile(`^[-+]?(\d|\.\d|NaN$|Infinity$)`)
 
 // isUnreadable reports whether a text is surely no value of a type, which makes it NULL.
 func isUnreadable(text string, t *hivetype.Type) bool {
@@ -162,9 +162,10 @@ func isUnreadable(text string, t *hivetype.Type) bool {
 		return !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false")
 	case hivetype.KindTinyInt, hivetype.KindSmallInt, hivetype.KindInt, hivetype.KindBigInt,
 		hivetype.KindFloat, hivetype.KindDouble, hivetype.KindDecimal:
-		return !startOfNumber.MatchString(text)
+		_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		return err != nil
 	case hivetype.KindDate, hivetype.KindTimestamp, hivetype.KindTimestampLocalTZ:
-		return len(text) < len(time.DateOnly)-2 || !startOfNumber.MatchString(text)
+		return strings.Count(text, "-") < 2 || strings.HasSuffix(text, "-")
 	}
 	return false
 }

@@ -1,4 +1,4 @@
-package storage
+package storage_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/sql/storage"
 )
 
 // generator makes tables and values that are likely to get in each other's way.
@@ -22,7 +23,7 @@ type generator struct {
 func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
 // sometimes gives a property one of some values in one of n tables.
-func (g generator) sometimes(table *Table, n int, property string, values ...string) {
+func (g generator) sometimes(table *storage.Table, n int, property string, values ...string) {
 	if g.IntN(n) == 0 {
 		table.Properties[property] = pick(g, values...)
 	}
@@ -36,30 +37,30 @@ var (
 	}
 )
 
-func (g generator) table() Table {
-	table := Table{
-		Properties: map[string]string{}, InputFormat: pick(g, textInputFormat, textInputFormat, ""),
+func (g generator) table() storage.Table {
+	table := storage.Table{
+		Properties: map[string]string{}, InputFormat: pick(g, storage.TextInput, storage.TextInput, ""),
 		Facts: g.facts, Writer: literal.Writer{Location: time.UTC, JulianGap: g.facts.HasJulianGap},
 	}
 	switch n := g.IntN(20); {
 	case n < 4:
-		table.SerDe = openCSVSerDe
+		table.SerDe = storage.OpenCSV
 		g.sometimes(&table, 2, "separatorChar", ";", "\t", "§", " ")
 		g.sometimes(&table, 2, "quoteChar", "'", "|", "\x00")
 		g.sometimes(&table, 2, "escapeChar", `\`, `\`, `"`, "/", "\x00")
 	case n < 7 && g.facts.HasTimestampLocalTZ: // Hive 2 has JSON only in HCatalog
-		table.SerDe, table.InputFormat = jsonSerDe, textInputFormat
+		table.SerDe, table.InputFormat = storage.JSON, storage.TextInput
 		g.sometimes(&table, 3, "json.binary.format", "rawstring")
 	case n < 8:
-		table.SerDe, table.InputFormat = pick(g, lazyBinaryColumnarSerDe, lazyBinarySerDe), ""
+		table.SerDe, table.InputFormat = pick(g, storage.LazyBinaryColumnar, storage.LazyBinary), ""
 	case n < 10:
-		table.SerDe, table.InputFormat = columnarSerDe, ""
+		table.SerDe, table.InputFormat = storage.Columnar, ""
 		g.delimit(&table)
 	case n < 12 && !g.facts.HasCommonsBase64: // before Hive 4 it is in another jar
 		g.delimit(&table)
-		table.SerDe, table.Properties["field.delim"] = multiDelimitSerDe, pick(g, "||", ",", "a|a", "§§", "::")
+		table.SerDe, table.Properties["field.delim"] = storage.MultiDelimit, pick(g, "||", ",", "a|a", "§§", "::")
 	default:
-		table.SerDe = lazySimpleSerDe
+		table.SerDe = storage.LazySimple
 		g.delimit(&table)
 	}
 	g.sometimes(&table, 6, "serialization.encoding", "ISO-8859-1", "US-ASCII", "GBK", "windows-1252", "utf8", "UTF-16", "ISO8859_15")
@@ -67,7 +68,7 @@ func (g generator) table() Table {
 	return table
 }
 
-func (g generator) delimit(table *Table) {
+func (g generator) delimit(table *storage.Table) {
 	g.sometimes(table, 2, pick(g, "field.delim", "field.delim", "serialization.format"), someSeparators...)
 	g.sometimes(table, 2, pick(g, "collection.delim", "colelction.delim"), someSeparators...)
 	g.sometimes(table, 3, "mapkey.delim", someSeparators...)

@@ -3,7 +3,6 @@ package storage
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -18,7 +17,7 @@ type jsonLines struct{ *Judge }
 
 func (f jsonLines) checkRows() error {
 	row := hivetype.Type{Kind: hivetype.KindStruct, Members: f.table.Columns}
-	return cmp.Or(f.checkNames(&row), newLines(f.Judge, false).checkRows())
+	return cmp.Or(f.checkNames(&row), newLines(f.Judge, false).checkRowsWith(""))
 }
 
 // checkNames finds a column or a field that the reader would not find again by its name.
@@ -64,26 +63,28 @@ func (f jsonLines) checkScalar(v typed, isKey bool) error {
 		}
 	case v.Kind == literal.Timestamp && (isTree || !isKey):
 		return f.checkTimePatterns(f.timePatterns(), v)
-	case v.isFloat() && !isTree && !isKey:
-		if x, _ := v.float(); math.IsNaN(x) || math.IsInf(x, 0) {
+	case v.isFloat() && !literal.IsNumber(v.Text):
+		if !isTree && !isKey {
 			return damage("JsonSerDe would write NaN or an infinity in a form that makes the table unreadable", useORC)
 		}
-	case v.Kind == literal.Float && isTree:
-		want, _ := v.float()
-		if double, _ := strconv.ParseFloat(f.text(v), 64); float64(float32(double)) != want && !math.IsNaN(want) {
-			return damage("JsonSerDe reads a FLOAT by way of a DOUBLE, and would give back its neighbour", useORC)
-		}
-	case v.Kind == literal.Decimal && isTree && !isKey && !f.survivesDouble(v):
+	case v.Kind == literal.Float && (isTree || !isKey) && !f.floatSurvives(v):
+		return damage("JsonSerDe reads a FLOAT by way of a DOUBLE, and would give back its neighbour", useORC)
+	case v.Kind == literal.Decimal && isTree && !isKey && !f.decimalSurvives(v):
 		return damage("JsonSerDe reads a DECIMAL by way of a DOUBLE, and would lose digits", "make the column a STRING, or "+useORC)
 	}
 	return nil
 }
 
-// survivesDouble reports whether a DECIMAL is read back. Jackson writes one that ends
-// in zeros with an exponent, and takes only a number without point or exponent for whole.
-func (f jsonLines) survivesDouble(v typed) bool {
+func (f jsonLines) floatSurvives(v typed) bool {
+	want, _ := v.float()
+	double, _ := strconv.ParseFloat(f.text(v), 64)
+	return float64(float32(double)) == want
+}
+
+// decimalSurvives reports whether a DECIMAL is read back. Jackson keeps a whole number exact.
+func (f jsonLines) decimalSurvives(v typed) bool {
 	_, fraction, _ := strings.Cut(v.Text, ".")
-	if fraction == "" && !strings.HasSuffix(v.Text, "0") {
+	if fraction == "" {
 		return true
 	}
 	double, _ := strconv.ParseFloat(v.Text, 64)

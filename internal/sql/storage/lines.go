@@ -66,7 +66,11 @@ func (l lines) readerEnd() string {
 	return l.propertyOrSetting(recordDelimiter)
 }
 
-func (l lines) checkRows() error {
+// checkRowsWith takes the text between two columns.
+func (l lines) checkRowsWith(between string) error {
+	if err := l.check(between, false); err != nil && len(l.table.Columns) > 1 {
+		return fmt.Errorf("the separator %q of the columns does not survive: %w", between, err)
+	}
 	if !l.isTextInput() {
 		return nil
 	}

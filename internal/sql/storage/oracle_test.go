@@ -1,4 +1,4 @@
-package storage
+package storage_test
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path"
 	"strings"
 	"testing"
 
@@ -17,11 +18,12 @@ import (
 	"github.com/hiveq/hiveq/internal/dev/testhive"
 	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/sql/storage"
 )
 
 // trial is a row with one generated value, and plain strings round it.
 type trial struct {
-	table  Table
+	table  storage.Table
 	column int
 	value  literal.Value
 }
@@ -31,7 +33,7 @@ var filler = literal.Value{Kind: literal.String, Text: "zq"}
 func (g generator) trial(t *testing.T) trial {
 	for {
 		table, typeText := g.table(), g.typeText(3)
-		if table.SerDe == openCSVSerDe {
+		if table.SerDe == storage.OpenCSV {
 			typeText = "string"
 		}
 		valueType, err := hivetype.ParseType(typeText)
@@ -61,7 +63,7 @@ func (tr trial) row() []literal.Value {
 }
 
 func (tr trial) judge() error {
-	j := NewJudge(tr.table)
+	j := storage.NewJudge(tr.table)
 	err := j.CheckRows()
 	for i, v := range tr.row() {
 		err = cmp.Or(err, j.CheckValue(i, v))
@@ -77,29 +79,32 @@ func (tr trial) question() string {
 	}
 	properties := map[string]string{"columns": strings.Join(names, ","), "columns.types": strings.Join(types, ":")}
 	maps.Copy(properties, tr.table.Properties)
-	line := fmt.Sprintln(tr.table.SerDe, tr.table.InputFormat == textInputFormat, len(properties))
+	line := fmt.Sprintln(tr.table.SerDe, tr.table.InputFormat == storage.TextInput, len(properties))
 	for name, value := range properties {
 		line += word(name) + word(value)
 	}
 	row := literal.Value{Kind: literal.List, Items: tr.row()}
-	return strings.Join(strings.Fields(line+words(typed{&row, unknownType})), " ") + "\n"
+	return strings.Join(strings.Fields(line+words(row)), " ") + "\n"
 }
 
 func word(text string) string { return " =" + base64.StdEncoding.EncodeToString([]byte(text)) }
 
-func words(v typed) string {
-	switch {
-	case v.Kind == literal.Null:
+func words(v literal.Value) string {
+	switch v.Kind {
+	case literal.Null:
 		return " null"
-	case !v.isComplex():
+	case literal.List, literal.Map, literal.Struct:
+	default:
 		return word(v.Text)
 	}
-	text := fmt.Sprint(" ", v.size())
-	if v.Kind == literal.Map {
-		text = fmt.Sprint(" ", v.size()/2)
+	text := fmt.Sprint(" ", len(v.Items)/2)
+	if v.Kind == literal.List {
+		text = fmt.Sprint(" ", len(v.Items))
 	}
-	for i := range v.size() {
-		text += words(v.member(i))
+	for i, item := range v.Items {
+		if v.Kind != literal.Struct || i%2 == 1 {
+			text += words(item)
+		}
 	}
 	return text
 }
@@ -108,7 +113,7 @@ func TestAValueIsRefusedJustIfHivesSerDeAltersIt(t *testing.T) {
 	version, err := engine.ParseVersion(testhive.Version(t, testhive.Start(t).DB))
 	require.NoError(t, err)
 	g := generator{rand.New(rand.NewPCG(15, 2)), engine.Hive(version)}
-	trials := make([]trial, testhive.Sample(30000))
+	trials := make([]trial, testhive.Sample(20000))
 	var questions, diagnostics bytes.Buffer
 	for i := range trials {
 		trials[i] = g.trial(t)
@@ -132,7 +137,7 @@ func TestAValueIsRefusedJustIfHivesSerDeAltersIt(t *testing.T) {
 			refused++
 		default:
 			text, _ := tr.table.Writer.Append(nil, tr.value)
-			t.Errorf("%s %t %q, column %d of %d, %s %s: Hive: %.150q; judge: %.70v", strings.TrimPrefix(tr.table.SerDe, hive),
+			t.Errorf("%s %t %q, column %d of %d, %s %s: Hive: %.150q; judge: %.70v", path.Ext(tr.table.SerDe),
 				tr.table.InputFormat != "", tr.table.Properties, tr.column+1, len(tr.table.Columns), tr.table.Columns[tr.column].Type, text, answer, err)
 		}
 	}

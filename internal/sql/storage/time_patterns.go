@@ -75,7 +75,8 @@ func (j *Judge) checkTimePatterns(patterns []timePattern, v typed) error {
 	return nil
 }
 
-// parse returns the time that the pattern makes of a text, without the fraction.
+// parse returns the time that the pattern makes of a text, without the fraction. With a
+// field out of range, java.time passes the text on, and Joda-Time fails, which gives the zero time.
 func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
 	groups := p.shape.FindStringSubmatch(text)
 	if groups == nil {
@@ -89,7 +90,7 @@ func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
 		}
 		switch {
 		case letter == 'h' && (n < 1 || n > 12), letter == 'y' && n == 0 && !isJoda:
-			return time.Time{}, false
+			return time.Time{}, isJoda
 		case letter == 'h' && isJoda: // with no AM or PM, Joda-Time takes the morning, and java.time no hour
 			letter, n = 'H', n%12
 		case letter == 'u', letter == 'Y' && isJoda: // to java.time, Y is the year of a week, which tells no year
@@ -114,5 +115,8 @@ func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
 		month, day = time.January, dayOfYear
 	}
 	read := time.Date(field('y', 1970), month, day, fields['H'], fields['m'], fields['s'], 0, time.UTC)
-	return read, read.Month() == month && read.Day() == day && read.Minute() == fields['m']
+	if read.Month() != month || read.Day() != day || read.Minute() != fields['m'] {
+		return time.Time{}, isJoda
+	}
+	return read, true
 }

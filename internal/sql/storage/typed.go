@@ -66,7 +66,7 @@ func (v typed) isFloat() bool { return v.Kind == literal.Float || v.Kind == lite
 // text is what Hive prints for a scalar, or the bytes of a BINARY.
 func (j *Judge) text(v typed) string {
 	switch {
-	case v.isFloat():
+	case v.isFloat() && literal.IsNumber(v.Text):
 		f, size := v.float()
 		return literal.JavaFloat(f, size, j.table.Facts.SpellsFloatsShortest)
 	case v.Kind == literal.Instant: // the session's zone is not known, and gives other digits and letters
