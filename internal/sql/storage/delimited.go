@@ -196,6 +196,9 @@ func (d *delimited) write(dst []byte, v typed, level int) []byte {
 	if v.Kind == literal.Map {
 		inner++
 	}
+	if v.Kind == literal.Union {
+		dst = append(append(dst, v.Items[0].Text...), d.separators[level])
+	}
 	for i := range v.size() {
 		if v.Kind == literal.Map && i%2 == 1 {
 			dst = append(dst, d.separators[level+1])

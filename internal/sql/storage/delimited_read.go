@@ -28,6 +28,11 @@ func (d *delimited) read(text string, want typed, level int) error {
 			return nil
 		}
 		return damage("the text table's separators or its escape character would alter the value", "choose others, or "+useORC)
+	case want.Kind == literal.Union:
+		if tag, rest, found := d.cut(text, d.separators[level]); found && tag == want.Items[0].Text {
+			return d.read(rest, want.member(0), level+1)
+		}
+		return d.cutBy(string(d.separators[level:level+1]), want)
 	case text == "" && want.Kind != literal.Struct:
 		if want.size() == 0 {
 			return nil
@@ -49,7 +54,7 @@ func (d *delimited) readMembers(text string, want typed, level int) error {
 		parts = append(parts, d.null)
 	}
 	if want.Kind == literal.Map {
-		parts, inner = d.keysAndValues(parts, d.separators[level+1]), level+2
+		parts, inner = d.keysAndValues(parts, d.separators[level+1], want), level+2
 	}
 	if len(parts) != want.size() {
 		return d.cutBy(string(d.separators[level:level+1]), want)
@@ -74,13 +79,16 @@ func (d *delimited) blame(err error, part string, member typed, separators []byt
 	return err
 }
 
-func (d *delimited) keysAndValues(entries []string, separator byte) (parts []string) {
+// keysAndValues skips an entry whose key is NULL, as LazyMap does.
+func (d *delimited) keysAndValues(entries []string, separator byte, want typed) (parts []string) {
 	for _, entry := range entries {
 		key, value, found := d.cut(entry, separator)
 		if !found {
 			value = d.null
 		}
-		parts = append(parts, key, value)
+		if len(want.t.Members) == 0 || !isUnreadable(key, &want.t.Members[0].Type) {
+			parts = append(parts, key, value)
+		}
 	}
 	return parts
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 
@@ -87,6 +86,8 @@ func (g generator) typeText(depth int) string {
 	switch n := g.IntN(8); {
 	case depth == 0 || n < 4:
 		return g.scalarType()
+	case n < 5 && g.IntN(3) == 0:
+		return "uniontype<" + g.typeText(depth-1) + "," + g.scalarType() + ">"
 	case n < 6:
 		return "array<" + g.typeText(depth-1) + ">"
 	case n < 7:
@@ -122,9 +123,12 @@ func (g generator) value(t *hivetype.Type, mayBeNull bool) any {
 			entries = append(entries, hivetype.Entry{Key: g.value(&t.Members[0].Type, false), Value: g.value(&t.Members[1].Type, true)})
 		}
 		return entries
+	case hivetype.KindUnion:
+		tag := g.IntN(2)
+		return hivetype.Union{Tag: tag, Value: g.value(&t.Members[tag].Type, false)}
 	case hivetype.KindStruct:
 		fields := map[string]any{}
-		for _, field := range slices.All(t.Members) {
+		for _, field := range t.Members {
 			fields[field.Name] = g.value(&field.Type, true)
 		}
 		return fields

@@ -44,6 +44,9 @@ func (f jsonLines) check(v typed, isKey bool) error {
 	if !v.isComplex() {
 		return f.checkScalar(v, isKey)
 	}
+	if v.Kind == literal.Union {
+		return damage("JsonSerDe writes a UNIONTYPE that it cannot read", "store the table as ORC")
+	}
 	for i := range v.size() {
 		if err := f.check(v.member(i), v.Kind == literal.Map && i%2 == 0); err != nil {
 			return err

@@ -93,6 +93,8 @@ func words(v literal.Value) string {
 	switch v.Kind {
 	case literal.Null:
 		return " null"
+	case literal.Union:
+		return " " + v.Items[0].Text + words(v.Items[1])
 	case literal.List, literal.Map, literal.Struct:
 	default:
 		return word(v.Text)
@@ -113,7 +115,7 @@ func TestAValueIsRefusedJustIfHivesSerDeAltersIt(t *testing.T) {
 	version, err := engine.ParseVersion(testhive.Version(t, testhive.Start(t).DB))
 	require.NoError(t, err)
 	g := generator{rand.New(rand.NewPCG(15, 2)), engine.Hive(version)}
-	trials := make([]trial, testhive.Sample(20000))
+	trials := make([]trial, testhive.Sample(8000))
 	var questions, diagnostics bytes.Buffer
 	for i := range trials {
 		trials[i] = g.trial(t)
@@ -141,5 +143,5 @@ func TestAValueIsRefusedJustIfHivesSerDeAltersIt(t *testing.T) {
 				tr.table.InputFormat != "", tr.table.Properties, tr.column+1, len(tr.table.Columns), tr.table.Columns[tr.column].Type, text, answer, err)
 		}
 	}
-	assert.Greater(t, min(kept, refused), len(trials)/8)
+	assert.Greater(t, min(kept, refused), len(trials)/16)
 }

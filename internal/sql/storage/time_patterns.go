@@ -12,7 +12,7 @@ import (
 // whatever they say, and tries them first when it reads. One matters only if that form fits it.
 type timePattern struct {
 	text string
-	// shape has a group for each of letters.
+	// shape matches the start of a text, and has a group for each of letters.
 	shape   *regexp.Regexp
 	letters []byte
 }
@@ -38,7 +38,7 @@ func (j *Judge) timePatterns() (patterns []timePattern) {
 			}
 		}
 		var err error
-		if p.shape, err = regexp.Compile("^" + shape + "$"); err == nil {
+		if p.shape, err = regexp.Compile("^" + shape); err == nil {
 			patterns = append(patterns, p)
 		}
 	}
@@ -76,7 +76,7 @@ func (j *Judge) checkTimePatterns(patterns []timePattern, v typed) error {
 }
 
 // parse returns the time that the pattern makes of a text, without the fraction. With a
-// field out of range, java.time passes the text on, and Joda-Time fails, which gives the zero time.
+// field out of range, java.time passes the text on, and Joda-Time fails, even on the start of a text, which gives the zero time.
 func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
 	groups := p.shape.FindStringSubmatch(text)
 	if groups == nil {
@@ -118,5 +118,5 @@ func (p timePattern) parse(text string, isJoda bool) (_ time.Time, fits bool) {
 	if read.Month() != month || read.Day() != day || read.Minute() != fields['m'] {
 		return time.Time{}, isJoda
 	}
-	return read, true
+	return read, len(groups[0]) == len(text)
 }

@@ -19,9 +19,9 @@ var unknownType = new(hivetype.Type)
 
 func (v typed) isComplex() bool { return v.Kind >= literal.List }
 
-// size counts a list's elements, a struct's fields, or a map's keys and values.
+// size counts a list's elements, a struct's fields, a map's keys and values, or a union's one value.
 func (v typed) size() int {
-	if v.Kind == literal.Struct {
+	if v.Kind == literal.Struct || v.Kind == literal.Union {
 		return len(v.Items) / 2
 	}
 	return len(v.Items)
@@ -30,10 +30,13 @@ func (v typed) size() int {
 // member returns one of the things that size counts.
 func (v typed) member(i int) typed {
 	m := typed{&v.Items[i], unknownType}
-	if v.Kind == literal.Struct {
+	if v.Kind == literal.Struct || v.Kind == literal.Union {
 		m.Value = &v.Items[2*i+1]
 	}
-	if members := v.t.Members; len(members) > 0 {
+	if v.Kind == literal.Union {
+		i, _ = strconv.Atoi(v.Items[0].Text)
+	}
+	if members := v.t.Members; len(members) > 0 && i >= 0 {
 		m.t = &members[i%len(members)].Type
 	}
 	return m

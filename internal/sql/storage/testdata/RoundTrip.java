@@ -12,7 +12,7 @@ import org.apache.hadoop.util.LineReader;
 /**
  * Sends rows through a SerDe and back. A line of input has, with spaces between them: the class,
  * whether the file has lines, the number of properties, their names and values, and the row.
- * Text is in Base64 after "=". A value is "null", a text, or a count and that many values.
+ * Text is in Base64 after "=". A value is "null", a text, a count and that many values, or a tag and one.
  * The answer is "same", "unwritable", or what came back.
  */
 public class RoundTrip {
@@ -88,6 +88,11 @@ public class RoundTrip {
       return ObjectInspectorConverters.getConverter(PrimitiveObjectInspectorFactory.javaStringObjectInspector, type)
           .convert(text(word));
     }
+    if (type instanceof UnionObjectInspector) {
+      byte tag = Byte.parseByte(word);
+      return new StandardUnionObjectInspector.StandardUnion(tag,
+          value(words, ((UnionObjectInspector) type).getObjectInspectors().get(tag)));
+    }
     List<Object> items = new ArrayList<>();
     Map<Object, Object> entries = new LinkedHashMap<>();
     for (int i = 0; i < Integer.parseInt(word); i++) {
@@ -111,6 +116,11 @@ public class RoundTrip {
       Object plain = ((PrimitiveObjectInspector) type).getPrimitiveJavaObject(value);
       String text = plain instanceof byte[] ? Arrays.toString((byte[]) plain) : String.valueOf(plain);
       return plain == null ? "null" : text.length() + ":" + text;
+    }
+    if (type instanceof UnionObjectInspector) {
+      UnionObjectInspector union = (UnionObjectInspector) type;
+      byte tag = union.getTag(value);
+      return tag + "|" + show(union.getField(value), union.getObjectInspectors().get(tag));
     }
     List<String> items = new ArrayList<>();
     if (type instanceof ListObjectInspector) {
