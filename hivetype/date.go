@@ -78,22 +78,16 @@ func (d Date) Start(loc *time.Location) (time.Time, error) {
 }
 
 func (d Date) start(loc *time.Location) (_ time.Time, exists bool) {
-	t := time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, loc)
-	if loc == time.UTC {
+	t, hasMidnight := instantShowing(time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, time.UTC), loc)
+	if hasMidnight {
 		return t, true
 	}
-	midnight := time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, time.UTC).Unix()
-	// Where the clocks skip midnight, time.Date lands on either side of the change.
-	switch shown := clockSeconds(t); {
-	case shown == midnight:
-		return t, true
-	case shown < midnight:
-		_, t = t.ZoneBounds()
-	default:
-		t, _ = t.ZoneBounds()
+	// The day starts with the change of clocks, and t is before or after that.
+	start, end := t.ZoneBounds()
+	if DateOf(t).String() < d.String() {
+		start = end
 	}
-	const day = 24 * 60 * 60
-	return t, clockSeconds(t) < midnight+day
+	return start, DateOf(start) == d
 }
 
 // String returns d in the form 2024-01-31.

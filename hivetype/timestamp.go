@@ -31,20 +31,33 @@ func ParseTimestamp(text string, loc *time.Location) (time.Time, error) {
 	if !ok || uint(hour) > 23 || uint(minute) > 59 || uint(second) > 59 || nanos < 0 {
 		return time.Time{}, formError(text, timestampForm)
 	}
-	t := time.Date(d.Year, d.Month, d.Day, hour, minute, second, nanos, loc)
-	if loc != time.UTC && clockSeconds(t) != time.Date(d.Year, d.Month, d.Day, hour, minute, second, 0, time.UTC).Unix() {
+	t, exists := instantShowing(time.Date(d.Year, d.Month, d.Day, hour, minute, second, nanos, time.UTC), loc)
+	if !exists {
 		return time.Time{}, skippedError(text, loc)
 	}
 	return t, nil
 }
 
-const timestampForm = "a timestamp of the form YYYY-MM-DD HH:MM:SS[.fraction]"
-
-// clockSeconds is what the clocks show at t, as seconds since they showed 1970.
-func clockSeconds(t time.Time) int64 {
+// instantShowing returns when the clocks of loc show what those of UTC show at
+// reading. It picks the instant that [time.Date] would, and also tells if the clocks
+// skip the reading, in which case the instant is near that change, on either side.
+func instantShowing(reading time.Time, loc *time.Location) (_ time.Time, exists bool) {
+	if loc == time.UTC {
+		return reading, true
+	}
+	t := reading.In(loc)
 	_, offset := t.Zone()
-	return t.Unix() + int64(offset)
+	for range 2 { // The first offset may be from the other side of a change.
+		tried := offset
+		t = time.Unix(reading.Unix()-int64(tried), int64(reading.Nanosecond())).In(loc)
+		if _, offset = t.Zone(); offset == tried {
+			return t, true
+		}
+	}
+	return t, false
 }
+
+const timestampForm = "a timestamp of the form YYYY-MM-DD HH:MM:SS[.fraction]"
 
 func skippedError(text string, loc *time.Location) error {
 	return fmt.Errorf("%s does not exist in %s, whose clocks skip it; read it with the location UTC, or as text", text, loc)

@@ -34,6 +34,8 @@ func TestEveryChangeOfClocks(t *testing.T) {
 				got, err := hivetype.ParseTimestamp(reading, loc)
 				require.NoError(t, err)
 				require.Equal(t, reading, got.Format(time.DateTime), name)
+				usual, _ := time.ParseInLocation(time.DateTime, reading, loc)
+				require.True(t, usual.Equal(got), "of a repeated reading, %v is not the one that Go picks", got)
 
 				day := hivetype.DateOf(instant)
 				start, err := day.Start(loc)
