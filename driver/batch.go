@@ -39,7 +39,8 @@ func (k VectorKind) String() string {
 // that is out of range, as all rows are for an accessor of another kind. The
 // value of a NULL cell means nothing.
 type Vector struct {
-	// Name is the column's label, and Type its type as DatabaseTypeName gives it.
+	// Name is the column's label, and Type its type as DatabaseTypeName gives it,
+	// which is in full under [WithFullTypes].
 	Name, Type string
 
 	cells hs2.Vector

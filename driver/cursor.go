@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"fmt"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/session"
 	"github.com/hiveq/hiveq/internal/wire/hs2"
 )
@@ -17,6 +18,8 @@ type cursor struct {
 	conn    *conn
 	result  session.Result
 	columns []hs2.Column
+	// types is nil unless the program asked for full types.
+	types []hivetype.Type
 
 	// These describe the current batch.
 	vectors   []hs2.Vector
@@ -28,7 +31,16 @@ type cursor struct {
 
 func newCursor(ctx context.Context, c *conn, result session.Result) cursor {
 	columns := result.Columns()
-	return cursor{ctx: ctx, conn: c, result: result, columns: columns, forms: make([]form, len(columns))}
+	typed, _ := result.(session.TypedResult)
+	return cursor{ctx: ctx, conn: c, result: result, columns: columns, types: typed.Types, forms: make([]form, len(columns))}
+}
+
+// typeName is what a program is told of column i's type.
+func (c *cursor) typeName(i int) string {
+	if c.types != nil {
+		return c.types[i].String()
+	}
+	return c.columns[i].TypeName
 }
 
 // advance moves to the next row. It returns io.EOF only after the last one.

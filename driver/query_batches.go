@@ -139,7 +139,7 @@ func (r *batchRows) Next(dest []driver.Value) error {
 	r.yielded = true
 	batch := &Batch{Columns: make([]Vector, len(c.columns))}
 	for i, column := range c.columns {
-		batch.Columns[i] = Vector{Name: column.Name, Type: column.TypeName}
+		batch.Columns[i] = Vector{Name: column.Name, Type: c.typeName(i)}
 		if c.vectors != nil {
 			batch.Rows, batch.Columns[i].cells = c.rows, c.vectors[i]
 		}

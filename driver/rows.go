@@ -60,7 +60,7 @@ func (r *rows) Close() error {
 	return nil
 }
 
-func (r *rows) ColumnTypeDatabaseTypeName(i int) string { return r.columns[i].TypeName }
+func (r *rows) ColumnTypeDatabaseTypeName(i int) string { return r.typeName(i) }
 
 func (r *rows) ColumnTypeScanType(i int) reflect.Type { return scanType(r.columns[i]) }
 

@@ -23,7 +23,7 @@ var _ interface {
 } = (*stmt)(nil)
 
 func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	finished, err := s.execute(ctx, args)
+	finished, err := s.execute(ctx, args, session.Request{})
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,10 @@ func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (drive
 }
 
 func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	finished, err := s.execute(ctx, args)
+	args, described := cutDescription(args)
+	finished, err := s.execute(ctx, args, session.Request{
+		ColumnsOnly: described != nil, FullTypes: described != nil || ctx.Value(fullTypesKey{}) != nil,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +46,9 @@ func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driv
 		return nil, fmt.Errorf("%w; %w: it finished just as the context ended", ctx.Err(), ErrOutcomeUnknown)
 	}
 	opened := &rows{cursor: newCursor(ctx, s.conn, finished)}
+	if described != nil {
+		described.fill(&opened.cursor)
+	}
 	if query, ok := ctx.Value(batchQueryKey{}).(*batchQuery); ok {
 		return query.offer(opened), nil
 	}
@@ -61,12 +67,12 @@ func (s *stmt) NumInput() int { return s.statement.NumInput() }
 
 func (*stmt) Close() error { return nil }
 
-func (s *stmt) execute(ctx context.Context, args []driver.NamedValue) (session.Result, error) {
+// execute completes request from the arguments and the context, and runs it.
+func (s *stmt) execute(ctx context.Context, args []driver.NamedValue, request session.Request) (session.Result, error) {
 	if err := s.conn.ready(ctx); err != nil {
 		return nil, err
 	}
-	finished, err := s.statement.Execute(ctx, session.Request{
-		Args: sqlargs.Values(args), Settings: contextSettings(ctx), Observer: contextObserver(ctx),
-	})
+	request.Args, request.Settings, request.Observer = sqlargs.Values(args), contextSettings(ctx), contextObserver(ctx)
+	finished, err := s.statement.Execute(ctx, request)
 	return finished, statementError(err)
 }

@@ -81,4 +81,17 @@ func TestZonesOnHive(t *testing.T) {
 			assert.ErrorContains(t, hive.DB.QueryRow("SELECT "+item+days).Scan(dest), "outside 0 to 9999", item)
 		}
 	})
+
+	t.Run("the optimizer's year 0 is not taken for a real one", func(t *testing.T) {
+		last := time.Date(9999, 12, 31, 23, 0, 0, 0, time.UTC)
+		for item, dest := range map[string]any{
+			"? + INTERVAL '2' HOUR": new(time.Time), "date_add(?, 400)": new(hivetype.Date),
+			"array(? + INTERVAL '2' HOUR)": hivetype.Into(new([]time.Time)),
+		} {
+			assert.ErrorContains(t, hive.DB.QueryRow("SELECT "+item, last).Scan(dest), "9999", item)
+		}
+		var early, late hivetype.Date
+		require.NoError(t, hive.DB.QueryRow("SELECT date_add(DATE '0001-02-01', 1), date_add(?, -1)", last).Scan(&early, &late))
+		assert.Equal(t, "0001-02-02 9999-12-30", early.String()+" "+late.String())
+	})
 }

@@ -29,6 +29,11 @@ type Request struct {
 	// Settings apply to this run only. The map is not changed.
 	Settings map[string]string
 	Observer hs2.Observer
+	// FullTypes asks for a [TypedResult].
+	FullTypes bool
+	// ColumnsOnly asks that no job run, so a query has no rows. A statement that
+	// could change something is refused.
+	ColumnsOnly bool
 }
 
 // Result is a finished statement: the server's, or one that the session answered
@@ -125,11 +130,27 @@ func (st *Statement) send(ctx context.Context, request Request, bound rewrite.Bo
 	if err := s.CheckUnlocked(ctx, settings); err != nil {
 		return nil, err
 	}
-	if answer, err := st.call(ctx, bound.SQL, request.Settings); answer != nil || err != nil {
-		return answer, err
+	q := query{s, bound.SQL, st.options.Mode, settings}
+	result, err := st.call(ctx, bound.SQL, request.Settings)
+	if result == nil && err == nil {
+		result, err = st.sendToServer(ctx, request, bound, q)
 	}
+	if err != nil || !request.FullTypes {
+		return result, err
+	}
+	return q.typed(ctx, result)
+}
 
+func (st *Statement) sendToServer(
+	ctx context.Context, request Request, bound rewrite.Bound, q query,
+) (_ Result, err error) {
+	s := st.session
 	command, changes, observer := st.parsed.Command(), effect.Of(st.parsed), request.Observer
+	if request.ColumnsOnly {
+		if bound.SQL, err = q.withoutRows(changes.Kind); err != nil {
+			return nil, err
+		}
+	}
 	s.changed = s.changed || changes.MayChangeSession
 	switch changes.Kind {
 	case effect.Command:
@@ -147,11 +168,14 @@ func (st *Statement) send(ctx context.Context, request Request, bound rewrite.Bo
 		observer.QueryID = nil
 	}
 	op, err := s.client.Execute(ctx, hs2.Request{
-		SQL: bound.SQL, Settings: settings, FetchSize: s.cfg.FetchSize, Observer: observer,
+		SQL: bound.SQL, Settings: q.settings, FetchSize: s.cfg.FetchSize, Observer: observer,
 		Effect: changes.Kind, OutlivesSession: s.server.CompilingOutlivesSession,
 	})
 	if err != nil {
 		return nil, withHint(err, st.parsed, bound)
+	}
+	if changes.Kind == effect.None && !s.cfg.NoTableLookups && q.mayWrapYears() {
+		return &yearGuard{Result: op, query: q}, nil
 	}
 	return op, nil
 }

@@ -135,29 +135,37 @@ func (p plannedTable) description(schema string) (_ *description, err error) {
 	return t, nil
 }
 
-// plannedColumns pairs names with types. A colon separates the types, and also the
-// fields of a struct from theirs, so each ends at the first colon where it is whole.
+// plannedColumns pairs names with types.
 func plannedColumns(names, separator, types string) ([]catalog.Column, error) {
 	if names == "" {
 		return nil, nil
 	}
-	var columns []catalog.Column
-	pieces := strings.Split(types, ":")
-	for name := range strings.SplitSeq(names, separator) {
-		end := 1
-		for ; end <= len(pieces); end++ {
-			if _, err := hivetype.ParseType(strings.Join(pieces[:end], ":")); err == nil {
-				break
-			}
-		}
-		if end > len(pieces) {
-			return nil, errNotPlanned
-		}
-		columns = append(columns, newColumn(name, strings.Join(pieces[:end], ":"), ""))
-		pieces = pieces[end:]
-	}
-	if len(pieces) > 0 {
+	nameList := strings.Split(names, separator)
+	typeList, err := plannedTypes(types)
+	if err != nil || len(typeList) != len(nameList) {
 		return nil, errNotPlanned
 	}
+	columns := make([]catalog.Column, len(nameList))
+	for i, name := range nameList {
+		columns[i] = newColumn(name, typeList[i], "")
+	}
 	return columns, nil
+}
+
+// plannedTypes cuts a list of types. A colon separates them, and also the fields of
+// a struct from theirs, so each ends at the first colon where it is whole.
+func plannedTypes(list string) ([]string, error) {
+	var types []string
+	pending := ""
+	for piece := range strings.SplitSeq(list, ":") {
+		if _, err := hivetype.ParseType(pending + piece); err != nil {
+			pending += piece + ":"
+			continue
+		}
+		types, pending = append(types, pending+piece), ""
+	}
+	if pending != "" {
+		return nil, errNotPlanned
+	}
+	return types, nil
 }

@@ -1,0 +1,93 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/catalog/hive"
+	"github.com/hiveq/hiveq/internal/effect"
+	"github.com/hiveq/hiveq/internal/wire/hs2"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// TypedResult is the result of a [Request] for full types.
+type TypedResult struct {
+	Result
+	// Types has an element for each column.
+	Types []hivetype.Type
+}
+
+// query is a statement as it is bound and sent, about which the server can be asked more.
+type query struct {
+	session  *Session
+	text     string
+	mode     quoting.Mode
+	settings map[string]string
+}
+
+// withoutRows returns the text that gives a statement's columns and runs no job.
+func (q query) withoutRows(kind effect.Kind) (string, error) {
+	text, err := "", errors.New("it is not known to be a query")
+	if kind == effect.None {
+		text, err = hive.WithoutRows(q.text, q.mode)
+	}
+	if err != nil {
+		return "", fmt.Errorf("hiveq: the statement cannot be described without running it: %w: %w", err, errors.ErrUnsupported)
+	}
+	return text, nil
+}
+
+// typed adds the types to the query's result. If it fails, it closes the result.
+func (q query) typed(ctx context.Context, result Result) (Result, error) {
+	types, err := hive.ResultTypes(result.Columns())
+	if err == nil && slices.ContainsFunc(types, hive.IsComplex) {
+		err = q.fillMembers(ctx, types)
+	}
+	if err != nil {
+		_ = result.Close()
+		return nil, fmt.Errorf("hiveq: reading the types of the result: %w", err)
+	}
+	return TypedResult{result, types}, nil
+}
+
+// fillMembers takes the members of complex types, which HiveServer2 does not send,
+// from the query's plan. A plan shows them only where it writes the rows to a file.
+func (q query) fillMembers(ctx context.Context, types []hivetype.Type) error {
+	// A query whose result Hive has cached has no such plan, and one for no rows is never cached.
+	empty, err := hive.WithoutRows(q.text, q.mode)
+	if err != nil {
+		return err
+	}
+	for _, text := range []string{q.text, empty} {
+		plan, err := q.plan(ctx, "EXTENDED "+text, "hive.fetch.task.conversion", "none")
+		if err != nil || hive.FillMembers(types, plan) {
+			return err
+		}
+	}
+	return errors.New("the query's plan does not show them; metadata.Describe has the types of a table or a view")
+}
+
+// plan returns the lines of a logical plan, made with one more setting. Such a plan
+// takes the rights of the query itself, and has no tasks or lists of partitions.
+func (q query) plan(ctx context.Context, text, setting, value string) ([]string, error) {
+	settings := map[string]string{}
+	maps.Copy(settings, q.settings)
+	settings[setting] = value
+	if err := q.session.CheckUnlocked(ctx, settings); err != nil {
+		return nil, err
+	}
+	op, err := q.session.client.Execute(ctx, hs2.Request{SQL: "EXPLAIN LOGICAL " + text, Settings: settings})
+	if err != nil {
+		return nil, err
+	}
+	rows, err := op.ReadText(ctx, 1)
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = row[0]
+	}
+	return lines, err
+}
