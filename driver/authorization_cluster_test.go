@@ -83,6 +83,7 @@ func TestClusterWithAuthorization(t *testing.T) {
 	t.Run("a user who may only delete", s.testDeleteOnly)
 	t.Run("checks run for every user and load no partition", s.testChecks)
 	t.Run("the catalog", s.testCatalog)
+	t.Run("result types", s.testResultTypes)
 }
 
 func (s lockedDown) testInsertOnly(t *testing.T) {
@@ -179,4 +180,13 @@ func (s lockedDown) testCatalog(t *testing.T) {
 	} {
 		assert.Equal(t, wantRows, len(testhive.Query(t, etl, "CALL hiveq."+call)) > 0, call)
 	}
+}
+
+func (s lockedDown) testResultTypes(t *testing.T) {
+	etl, _ := s.as(t, "etl")
+	assert.Equal(t, []string{"tags array<string>"}, describedLabels(t, etl, "SELECT tags FROM logs"))
+	assert.Equal(t, []string{"a array<int>"}, describedLabels(t, etl, "SELECT array(a) AS a FROM tabbed"))
+	writer, _ := s.as(t, "writer")
+	_, err := driver.DescribeQuery(t.Context(), writer, "SELECT tags FROM logs")
+	assert.ErrorIs(t, err, driver.ErrPermission)
 }

@@ -86,3 +86,33 @@ func ExampleWithObserver() {
 		log.Print(err)
 	}
 }
+
+func ExampleDescribeQuery() {
+	db, err := sql.Open("hiveq", os.Getenv("HIVEQ_DSN"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+
+	columns, err := driver.DescribeQuery(context.Background(), db, "SELECT id, stock FROM shops WHERE city = ?", "Oslo")
+	for _, column := range columns {
+		fmt.Println(column.Name, column.Type) // such as: stock map<int,array<string>>
+	}
+	fmt.Println(err)
+}
+
+func ExampleWithFullTypes() {
+	db, err := sql.Open("hiveq", os.Getenv("HIVEQ_DSN"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+
+	for batch, err := range driver.QueryBatches(driver.WithFullTypes(context.Background()), db, "SELECT stock FROM shops") {
+		if err != nil {
+			log.Print(err)
+			return
+		}
+		fmt.Println(batch.Columns[0].Type, batch.Rows) // such as: map<int,array<string>> 1000
+	}
+}
