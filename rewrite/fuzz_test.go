@@ -90,6 +90,36 @@ func FuzzBindKeepsTheTokens(f *testing.F) {
 	})
 }
 
+// FuzzWrites shows that finding the columns of any statement ends in a statement or in an error with a place.
+func FuzzWrites(f *testing.F) {
+	file := readCaseFiles(f)["writes.yaml"]
+	for _, c := range file.Cases {
+		for i, statement := range c.Statements {
+			f.Add(strings.ReplaceAll(statement, ":v", "?"), uint8(i), uint8(len(statement)))
+		}
+	}
+	kinds := []any{
+		"7", int64(1<<53 + 1), nil, 1.5, []any{"7", 8}, [][]any{{"7", 1}, {8, nil}}, [][]any{}, map[int]int{1: 2},
+		[]struct{ N, S int }{{1, 2}}, quoting.Ident("n"), []quoting.Identifier{quoting.Ident("n"), quoting.Ident("s")},
+		quoting.Regex("n.*"), [][]any{{"\xff"}},
+	}
+	f.Fuzz(func(t *testing.T, template string, first, step uint8) {
+		for _, options := range []rewrite.Options{{}, {StrictWrites: true}, hive2} {
+			statement, err := rewrite.Parse(template, options)
+			if err != nil {
+				return
+			}
+			args := make([]any, statement.NumInput())
+			for i := range args {
+				args[i] = kinds[(int(first)+i*int(step))%len(kinds)]
+			}
+			if _, err := statement.BindWith(t.Context(), caseCatalog{t, file.Tables}, args...); err != nil {
+				require.ErrorAs(t, err, new(*rewrite.Error))
+			}
+		}
+	})
+}
+
 func outlineOf(t *testing.T, template string, syntax lex.Syntax) *outline.Statement {
 	syntax.Markers = true
 	scanner := must(lex.NewScanner(template, syntax))(t)

@@ -3,6 +3,7 @@ package rewrite_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,39 @@ func TestFollowingAStringTakesLimitedMemory(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		assert.ErrorContains(t, err, "makes two rows", "%.80s", query)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100<<20), "%.80s", query)
+	}
+}
+
+// allocatedByBinding returns how many bytes it takes to bind a statement, which must be refused for its 3000000000.
+func allocatedByBinding(t *testing.T, query string, args ...any) float64 {
+	var before, after runtime.MemStats
+	statement := must(rewrite.Parse(query, newest))(t)
+	catalog := caseCatalog{t, map[string]caseTable{"t": {Format: "orc", Columns: []string{"n int"}}}}
+	runtime.ReadMemStats(&before)
+	_, err := statement.BindWith(t.Context(), catalog, args...)
+	runtime.ReadMemStats(&after)
+	assert.ErrorContains(t, err, "3000000000 does not fit", "%.80s", query)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestFindingColumnsTakesLinearMemory(t *testing.T) {
+	values := func(n int) []any { return append(slices.Repeat([]any{"7"}, n-1), 3000000000) }
+	for name, allocated := range map[string]func(n int) float64{
+		"markers": func(n int) float64 {
+			return allocatedByBinding(t, "INSERT INTO t VALUES "+repeat(n, "(?), (1e0)", ", "), values(n)...)
+		},
+		"rows": func(n int) float64 {
+			return allocatedByBinding(t, "INSERT INTO t SELECT * FROM (VALUES ?) v", slices.Collect(slices.Chunk(values(n), 1)))
+		},
+		"branches": func(n int) float64 {
+			return allocatedByBinding(t, "INSERT INTO t "+repeat(n, "SELECT x FROM (SELECT ? x) q", " UNION ALL "), values(n)...)
+		},
+		"common tables that each read the last twice": func(n int) float64 {
+			doubled := repeat(n, "w%[2]d AS (SELECT x FROM w%[1]d UNION ALL SELECT * FROM w%[1]d)", ", ")
+			return allocatedByBinding(t, fmt.Sprint("WITH w0 AS (SELECT ? x), ", doubled, " INSERT INTO t SELECT * FROM w", n), values(1)...)
+		},
+	} {
+		assert.Less(t, allocated(4000), 6*allocated(1000), name)
 	}
 }
 

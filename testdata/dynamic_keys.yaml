@@ -7,18 +7,18 @@ tables:
   bytes: {format: orc, columns: [id int], keys: [p binary]}
   ice: {columns: [id int, p string], keys: [p string], properties: {table_type: ICEBERG}}
 cases:
-  - name: an empty key would read back as NULL
+  - name: an empty key could not be told from NULL
     statements: &inserts
       - INSERT INTO texts PARTITION (p) VALUES (1, ?)
       - INSERT INTO texts SELECT 1, CAST(? AS STRING)
       - INSERT INTO ints (p) VALUES (?)
     arguments: [""]
-    refused: it would read back as NULL
-  - name: so would the name of the default partition
+    refused: would go to the default partition
+  - name: nor could the name of the default partition
     statements: *inserts
     arguments: [__HIVE_DEFAULT_PARTITION__]
-    refused: it would read back as NULL
-  - name: NULL does too, as it should
+    refused: would go to the default partition
+  - name: NULL itself is allowed
     statements: *inserts
     arguments: [null]
     accepted: true

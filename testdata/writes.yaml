@@ -65,7 +65,7 @@ cases:
       - INSERT INTO t SELECT q.X, y FROM (SELECT 'a' AS y, :v AS x) q
       - INSERT INTO t SELECT `_c1`, 'a' FROM (SELECT 1, :v) q
       - INSERT INTO t SELECT col2, col1 FROM (VALUES ('a', 1), ('b', :v)) q
-      - INSERT INTO t SELECT y, x FROM (VALUES ('a', :v)) q (x, y)
+      - INSERT INTO t SELECT y, x FROM TABLE(VALUES ('a', :v)) q (x, y)
       - WITH a AS (SELECT :v AS x), b AS (SELECT * FROM a) INSERT INTO t SELECT x, 'a' FROM b
       - WITH a (y) AS (SELECT :v AS x) INSERT INTO t SELECT c.y, u.y FROM a c JOIN u
       - FROM (SELECT :v AS x) q INSERT INTO one SELECT x INSERT INTO t SELECT x, 'a'
@@ -95,7 +95,7 @@ cases:
       - MERGE INTO acid t USING u ON t.id = u.id WHEN NOT MATCHED THEN INSERT VALUES (u.id, :v, 'a')
       - MERGE INTO acid t USING u ON t.id = u.id WHEN NOT MATCHED THEN INSERT (n, id) VALUES (:v, u.id)
       - MERGE INTO acid t USING (SELECT 1 AS id, :v AS x) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = s.x
-      - MERGE INTO acid t USING (VALUES (1, :v)) s (id, x) ON t.n = s.x WHEN NOT MATCHED THEN INSERT VALUES (id, x, 'a')
+      - MERGE INTO acid t USING TABLE(VALUES (1, :v)) s (id, x) ON t.n = s.x WHEN NOT MATCHED THEN INSERT VALUES (id, x, 'a')
       - WITH s AS (SELECT :v AS x) MERGE INTO acid t USING s ON TRUE WHEN MATCHED THEN UPDATE SET n = x
     arguments: {v: 3000000000}
     refused: "column `n` (int) of `acid`"

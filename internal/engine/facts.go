@@ -38,8 +38,6 @@ type Statements struct {
 	KeepsSortKeysUnquoted bool
 	// LikeCopiesTransactional tells that CREATE TABLE ... LIKE makes a managed copy of an ACID table ACID too.
 	LikeCopiesTransactional bool
-	// StoresBareNullAsComplex tells that a NULL without a type may be inserted into a column of a complex type.
-	StoresBareNullAsComplex bool
 	// KeepsChecksUnquoted tells that the text of a CHECK constraint has no quotes round its names.
 	KeepsChecksUnquoted bool
 }

@@ -67,7 +67,6 @@ var hiveReleases = accumulate(
 		f.KeepsSortKeysUnquoted = false
 		f.KeepsChecksUnquoted = false
 		f.LikeCopiesTransactional = true
-		f.StoresBareNullAsComplex = true
 		f.HasArraySlice = true
 		f.HasJSONRead = true
 		f.TruncateTakesFullSpecAsWritten = true

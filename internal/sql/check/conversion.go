@@ -3,6 +3,8 @@ package check
 import (
 	"regexp"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/literal"
@@ -65,10 +67,32 @@ func (c *checker) convertsAlike(v, fitted literal.Value, s *slot) bool {
 		return err == nil && (v.Text == wanted || v.Text+" 00:00:00" == wanted)
 	case isWallClock(kind):
 		return v.Kind == literal.Date || v.Kind == literal.Timestamp
+	case kind == hivetype.KindTimestampLocalTZ:
+		return v.Kind == literal.Timestamp && c.sessionZoneAgreesAt(fitted.Time)
 	case kind == hivetype.KindBoolean:
 		return v.Kind < literal.String || v.Kind == literal.String && fitted.Text == "true"
 	}
 	return s.typ.Kind == hivetype.KindBinary
+}
+
+// sessionZoneAgreesAt reports whether Hive would take the clock reading of an instant for that
+// instant. Near a change of the clocks a reading may stand for two, so that counts as a no.
+func (c *checker) sessionZoneAgreesAt(t time.Time) bool {
+	if c.sessionZone == nil {
+		name, _ := c.catalog.Setting("hive.local.time.zone")
+		if strings.EqualFold(name, "LOCAL") {
+			name, _ = c.catalog.Setting("system:user.timezone")
+		}
+		var err error
+		if c.sessionZone, err = time.LoadLocation(name); err != nil || name == "" {
+			c.sessionZone = nil
+			return false
+		}
+	}
+	_, meant := t.In(c.Writer().Location).Zone()
+	_, before := t.Add(-3 * time.Hour).In(c.sessionZone).Zone()
+	_, after := t.Add(3 * time.Hour).In(c.sessionZone).Zone()
+	return before == meant && after == meant
 }
 
 // survivesCommonType reports whether v reaches a column of type t unchanged by way of any type that Hive may pick.
@@ -78,6 +102,8 @@ func survivesCommonType(v literal.Value, t *hivetype.Type) bool {
 		return true
 	case isWallClock(t.Kind):
 		return v.Kind == literal.Date || v.Kind == literal.Timestamp
+	case t.Kind == hivetype.KindTimestampLocalTZ:
+		return true
 	case !isNumber(t.Kind):
 		return false
 	case v.Kind == literal.Double && !IsInteger(t.Kind):

@@ -25,7 +25,7 @@ func (c *checker) fitKey(s *slot, given literal.Value) (literal.Value, error) {
 	key, v := partition.Key{Name: s.field.name, Type: *s.typ}, given
 	if v.Kind == literal.String {
 		if v.Text == "" || v.Text == partition.Default {
-			return v, c.aboutValue(v, errReadsAsNull)
+			return v, c.aboutValue(v, errDefaultPartition)
 		}
 		// The static form takes some spellings that a column does not.
 		if canonical, err := key.Canonical(v.Text, c.Options.Version); err == nil {
@@ -47,7 +47,7 @@ func (c *checker) fitKey(s *slot, given literal.Value) (literal.Value, error) {
 	case fitted.Kind == literal.Binary:
 		return v, c.aboutValue(v, errors.New("a BINARY partition value reads back as the text of its hex digits"))
 	case text == "" || text == partition.Default:
-		return v, c.aboutValue(v, errReadsAsNull)
+		return v, c.aboutValue(v, errDefaultPartition)
 	case fitted.Kind == literal.Boolean && text == "false" && c.Facts.ReadsStoredBooleansAsTrue:
 		return v, c.aboutValue(v, errors.New("this Hive reads every BOOLEAN partition value back as true"))
 	case c.Facts.ConvertsDynamicKeys:
@@ -59,7 +59,7 @@ func (c *checker) fitKey(s *slot, given literal.Value) (literal.Value, error) {
 	return c.respelt(s, given, text)
 }
 
-var errReadsAsNull = errors.New("as a partition value, it would read back as NULL; bind nil for that")
+var errDefaultPartition = errors.New("the row would go to the default partition, with those whose key is NULL; bind nil for that")
 
 // respelt returns the canonical text of a value. As with a static value, that is refused if
 // the table has only the partition that Hive would have made of the value as it was given.

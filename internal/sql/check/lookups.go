@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
@@ -56,6 +57,8 @@ type lookups struct {
 	tables     map[string]foundTable
 	partitions map[string]*storedPartitions
 	typeCheck  string
+	// sessionZone is nil until it has been read.
+	sessionZone *time.Location
 }
 
 // foundTable is an answer of [Catalog.Table].
