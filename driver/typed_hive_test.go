@@ -55,11 +55,12 @@ func TestNullAndEmptyComplexValuesAreStored(t *testing.T) {
 
 func TestAsGivesAValueItsColumnsType(t *testing.T) {
 	const column = "struct<prices:array<decimal(9,2)>,code:varchar(3),n:int,f:float,m:map<smallint,char(2)>>"
-	db := testhive.Start(t).DB
+	server := testhive.Start(t)
+	db := server.DB
 	testhive.Exec(t, db, "CREATE TABLE t (s "+column+") STORED AS ORC")
 	value := map[string]any{"code": "abc", "prices": []any{1.5, "20.25", nil}, "n": int64(math.MinInt32), "f": 0.1, "m": map[int]string{7: "ab"}}
 
-	_, err := db.Exec("INSERT INTO t SELECT ?", struct{ Prices []int }{[]int{1}})
+	_, err := testhive.Open(t, server.DSN, "table_lookups=off").Exec("INSERT INTO t SELECT ?", struct{ Prices []int }{[]int{1}})
 	assert.ErrorContains(t, err, "hivetype.As")
 
 	typ, err := hivetype.ParseType(column)

@@ -22,6 +22,18 @@ func (w Writer) Fit(v Value, t *hivetype.Type) (Value, error) {
 	}
 	c := converter{Writer: w}
 	fitted, err := c.convert(v, t)
-	fitted.castByHive = err == nil && t.Kind < hivetype.KindArray
+	fitted.castByHive = err == nil && takesPlainLiterals(t)
 	return fitted, err
+}
+
+// takesPlainLiterals reports whether Hive's cast to a column of type t can be relied on.
+func takesPlainLiterals(t *hivetype.Type) bool {
+	switch t.Kind {
+	case hivetype.KindDecimal:
+		// Hive counts a digit before the point for 0 and for NULL, and would round the other rows to make room.
+		return t.Scale < hivetype.MaxPrecision
+	case hivetype.KindTimestampLocalTZ: // to which it does not cast a bare NULL
+		return false
+	}
+	return t.Kind < hivetype.KindArray
 }

@@ -208,6 +208,7 @@ func TestComplexValuesGetTheirColumnsType(t *testing.T) {
 		{`{"street":"abc","zip":1}`, column, written},
 		{`["2024-03-10 02:30:00"]`, "array<timestamp>", "array(TIMESTAMP '2024-03-10 02:30:00')"},
 		{hivetype.Map{{Key: 2, Value: 1}, {Key: 1, Value: 1}}, "map<string,boolean>", "map('2', TRUE, '1', TRUE)"},
+		{[]any{nil}, "array<char(2)>", "array(array(CAST('' AS CHAR(2)))[1])"},
 		{nil, "array<date>", "if(FALSE, array(CAST(NULL AS DATE)), NULL)"},
 		{[]string{}, "array<int>", "array_slice(array(CAST(NULL AS INT)), 0, 0)"},
 		{map[string]string{}, "map<int,date>", "json_read('{}', 'map<int,date>')"},

@@ -64,3 +64,11 @@ func appendShielded(dst []byte, v Value) []byte {
 	dst = base64.StdEncoding.AppendEncode(dst, []byte(v.Text))
 	return append(dst, "'))), 'UTF-8')"...)
 }
+
+// unfolded hides a string literal from the optimizer in the same way, where that is allowed.
+func (w Writer) unfolded(literal string) string {
+	if !w.Shields {
+		return literal
+	}
+	return "concat_ws('', array(" + literal + "))"
+}

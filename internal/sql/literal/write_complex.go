@@ -20,6 +20,9 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 			return w.appendNull(dst, t), nil // a bare one would make its place VOID, which no table has
 		}
 	}
+	if v.Kind == Instant {
+		return appendNestedInstant(dst, cast(w.unfolded("'"+v.Text+"'"), v.exact)), nil
+	}
 	if v.Kind < List {
 		return w.Append(dst, v)
 	}
@@ -47,6 +50,14 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 		}
 	}
 	return append(dst, ')'), nil
+}
+
+// appendNestedInstant appends a TIMESTAMP WITH LOCAL TIME ZONE inside a complex value.
+// Hive keeps a zone in that type: the session's in a CAST, but the server's own inside a
+// column's type, and it refuses the insert if they differ. The type that it picks for
+// a mix with TIMESTAMP has the server's zone too (FunctionRegistry.getCommonClass).
+func appendNestedInstant(dst []byte, instant string) []byte {
+	return append(dst, "array("+instant+", CAST(NULL AS TIMESTAMP))[0]"...)
 }
 
 // appendUnion appends a value for each alternative, as that is how create_union learns its type.
@@ -96,10 +107,28 @@ func (w Writer) appendNull(dst []byte, t hivetype.Type) []byte {
 	return append(w.appendSample(append(dst, "if(FALSE, "...), t), ", NULL)"...)
 }
 
-// appendSample appends some value of type t.
+func cast(operand string, t *hivetype.Type) string {
+	return "CAST(" + operand + " AS " + strings.ToUpper(t.String()) + ")"
+}
+
+// null is a NULL of a scalar type.
+func null(t *hivetype.Type) string {
+	if t.Kind == hivetype.KindTimestampLocalTZ {
+		return cast("CAST(NULL AS STRING)", t)
+	}
+	return cast("NULL", t)
+}
+
+// appendSample appends some value of type t, which for a scalar is NULL.
 func (w Writer) appendSample(dst []byte, t hivetype.Type) []byte {
-	if t.Kind < hivetype.KindArray {
-		return append(dst, "CAST(NULL AS "+strings.ToUpper(t.String())+")"...)
+	switch {
+	case t.Kind == hivetype.KindTimestampLocalTZ:
+		return appendNestedInstant(dst, null(&t))
+	case t.Kind == hivetype.KindVarchar || t.Kind == hivetype.KindChar:
+		// A job of Hive 2 or 3 fails as it compares a constant of these types with a NULL one (HiveVarchar.equals).
+		return append(dst, "array("+cast("''", &t)+")[1]"...)
+	case t.Kind < hivetype.KindArray:
+		return append(dst, null(&t)...)
 	}
 	dst = append(dst, constructors[t.Kind-hivetype.KindArray]...)
 	for i, member := range t.Members {

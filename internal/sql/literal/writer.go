@@ -47,8 +47,11 @@ func (w Writer) Append(dst []byte, v Value) ([]byte, error) {
 		return w.appendComplex(dst, v)
 	case v.Kind == Null:
 		// By itself a scalar NULL needs no type: Hive gives it the one that is wanted.
-		if t, known := v.hiveType(); known && (v.exact != nil || t.Kind >= hivetype.KindArray) {
+		switch t, known := v.hiveType(); {
+		case known && t.Kind >= hivetype.KindArray:
 			return w.appendNull(dst, t), nil
+		case v.exact != nil:
+			return append(dst, null(v.exact)...), nil
 		}
 		return append(dst, "NULL"...), nil
 	case v.exact != nil && (v.Kind == Decimal || v.Kind == Integer && v.Text == "-2147483648" || v.Kind == String && v.exact.Kind != hivetype.KindString):
@@ -78,7 +81,8 @@ func (w Writer) appendScalar(dst []byte, v Value) ([]byte, error) {
 	case Null:
 		return append(dst, "NULL"...), nil
 	case Instant:
-		return append(dst, "CAST('"+v.Text+"' AS "+v.Kind.String()+")"...), nil
+		// The optimizer of Hive 3 would spell it in the session's zone, and so lose a repeated hour.
+		return append(dst, cast(w.unfolded("'"+v.Text+"'"), v.exact)...), nil
 	case Boolean:
 		if v.Text == "true" {
 			return append(dst, "TRUE"...), nil
