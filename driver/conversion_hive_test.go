@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -105,13 +106,14 @@ func TestArgumentsOfAnyKindShareAColumn(t *testing.T) {
 		want[id] = append([]string{fmt.Sprint(id)}, want[other][1:]...)
 		return rows[other][1:]
 	}
-	want = append(want, nil, nil)
+	want = append(want, nil, nil, nil, nil)
 	markers, set := strings.Repeat(", ?", len(columns)), strings.Join(names, " = ?, ")+" = ?"
+	testhive.Exec(t, db, "INSERT INTO t VALUES (9"+markers+"), (10"+markers+")", slices.Concat(like(9, 0), like(10, 6))...)
 	testhive.Exec(t, db, "INSERT INTO t SELECT 7"+markers, like(7, 6)...)
 	testhive.Exec(t, db, "UPDATE t SET "+set+" WHERE id = 6", like(6, 1)...)
 	testhive.Exec(t, db, "MERGE INTO t USING (SELECT explode(array(5, 8)) AS n) s ON t.id = s.n "+
 		"WHEN MATCHED THEN UPDATE SET "+set+" WHEN NOT MATCHED THEN INSERT VALUES (s.n"+markers+")",
-		append(like(5, 0), like(8, 2)...)...)
+		slices.Concat(like(5, 0), like(8, 2))...)
 	assert.Equal(t, want, rowsByID(t, db, "t"))
 }
 
@@ -143,7 +145,7 @@ func TestUnionsAndEmptyMapsAreStored(t *testing.T) {
 	if !testhive.AtLeast(t, db, 3, 0) { // Hive 2 fails on an array of unions, which several rows need
 		rows, want = rows[:1], want[:1]
 	}
-	testhive.Exec(t, db, "INSERT INTO t VALUES ?", rows)
+	testhive.Exec(t, db, "INSERT INTO t (id, u, m) VALUES ?", rows)
 	assert.Equal(t, want, rowsByID(t, db, "t"))
 }
 
@@ -177,9 +179,12 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 			}
 			want = append(want, []string{fmt.Sprint(len(want)), at.Format(time.RFC3339Nano), `["` + text + ` UTC",null]`})
 		}
-		testhive.Exec(t, testhive.Open(t, server.DSN, keys), "INSERT INTO t (id, at, nested) VALUES ?", rows)
+		db := testhive.Open(t, server.DSN, keys)
+		testhive.Exec(t, db, "INSERT INTO t (id, at, nested) VALUES ?", rows)
+		testhive.Exec(t, db, "INSERT INTO t VALUES ?", rows)
 	}
-	assert.Equal(t, want, rowsByID(t, testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC"), "t"))
+	inUTC := testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC")
+	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT * FROM t"))
 }
 
 func TestATimeInTheRepeatedHourComesBackOrIsRefused(t *testing.T) {

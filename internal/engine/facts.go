@@ -48,6 +48,8 @@ type Values struct {
 	HasJulianGap bool
 	// HasArraySlice tells that the function array_slice exists.
 	HasArraySlice bool
+	// OptimizerDropsIntegerTypes tells that the optimizer makes an INT of a literal such as 1L or 1Y.
+	OptimizerDropsIntegerTypes bool
 	// HasJSONRead tells that the function json_read exists.
 	HasJSONRead bool
 	// HasTimestampLocalTZ tells that the type TIMESTAMP WITH LOCAL TIME ZONE exists.

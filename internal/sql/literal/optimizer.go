@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"github.com/hiveq/hiveq/hivetype"
 )
 
 // Hive's cost-based optimizer turns each constant into a literal of its own, and
@@ -27,6 +29,22 @@ func (v Value) SurvivesOptimizer() bool {
 		}
 	}
 	return !slices.ContainsFunc(v.Items, func(item Value) bool { return !item.SurvivesOptimizer() })
+}
+
+// StopsOptimizer reports whether v was converted to a complex type with a part that
+// the optimizer alters or lacks. Hive then notices, and compiles the statement without it.
+func (v Value) StopsOptimizer(dropsIntegerTypes bool) bool {
+	var isLost func(hivetype.Member) bool
+	isLost = func(m hivetype.Member) bool {
+		switch m.Type.Kind {
+		case hivetype.KindChar, hivetype.KindTimestampLocalTZ, hivetype.KindUnion:
+			return true
+		case hivetype.KindTinyInt, hivetype.KindSmallInt, hivetype.KindBigInt:
+			return dropsIntegerTypes
+		}
+		return slices.ContainsFunc(m.Type.Members, isLost)
+	}
+	return v.exact != nil && v.exact.Kind >= hivetype.KindArray && isLost(hivetype.Member{Type: *v.exact})
 }
 
 // maxCopied is how many bytes the optimizer may copy for one string, which takes
@@ -63,12 +81,4 @@ func appendShielded(dst []byte, v Value) []byte {
 	dst = append(dst, "decode(unbase64(concat_ws('', array('"...)
 	dst = base64.StdEncoding.AppendEncode(dst, []byte(v.Text))
 	return append(dst, "'))), 'UTF-8')"...)
-}
-
-// unfolded hides a string literal from the optimizer in the same way, where that is allowed.
-func (w Writer) unfolded(literal string) string {
-	if !w.Shields {
-		return literal
-	}
-	return "concat_ws('', array(" + literal + "))"
 }

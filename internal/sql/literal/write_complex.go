@@ -21,7 +21,7 @@ func (w Writer) appendComplex(dst []byte, v Value) (_ []byte, err error) {
 		}
 	}
 	if v.Kind == Instant {
-		return appendNestedInstant(dst, cast(w.unfolded("'"+v.Text+"'"), v.exact)), nil
+		return appendNestedInstant(dst, cast("'"+v.Text+"'", v.exact)), nil
 	}
 	if v.Kind < List {
 		return w.Append(dst, v)

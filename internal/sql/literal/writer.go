@@ -81,8 +81,7 @@ func (w Writer) appendScalar(dst []byte, v Value) ([]byte, error) {
 	case Null:
 		return append(dst, "NULL"...), nil
 	case Instant:
-		// The optimizer of Hive 3 would spell it in the session's zone, and so lose a repeated hour.
-		return append(dst, cast(w.unfolded("'"+v.Text+"'"), v.exact)...), nil
+		return append(dst, cast("'"+v.Text+"'", v.exact)...), nil
 	case Boolean:
 		if v.Text == "true" {
 			return append(dst, "TRUE"...), nil

@@ -92,7 +92,7 @@ func (r *renderer) writeAll() error {
 		return r.writeMerge()
 	}
 	values := r.InsertedValues()
-	if !r.Facts.PassesValuesThroughText || values == nil || !r.writesValueIn(values.Range) {
+	if values == nil || !r.needsSelect(values) {
 		return r.write(lex.Range{To: r.Len()})
 	}
 	if err := r.write(lex.Range{To: values.From}); err != nil {

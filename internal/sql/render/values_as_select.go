@@ -13,6 +13,38 @@ import (
 	"github.com/hiveq/hiveq/internal/sql/outline"
 )
 
+// needsSelect reports whether the VALUES of an INSERT must be sent as a SELECT.
+//
+// Hive 2 refuses typed literals in VALUES, and passes the rows through a text file with
+// no escaping: a line break makes two rows, and \N a NULL. Later versions cannot compile
+// VALUES after a list of columns if their optimizer gives up, as it does on some types.
+func (r *renderer) needsSelect(values *outline.Values) bool {
+	if r.Facts.PassesValuesThroughText {
+		return r.writesValueIn(values.Range)
+	}
+	return r.Writes[0].Columns != nil && slices.ContainsFunc(r.editsIn(values.Range), r.stopsOptimizer) &&
+		!slices.ContainsFunc(values.Rows, r.asksForDefault)
+}
+
+// stopsOptimizer reports whether an edit writes a value whose type the optimizer cannot keep.
+func (r *renderer) stopsOptimizer(e edit) bool {
+	if e.parameter == noParameter {
+		return false
+	}
+	cells := []literal.Value{r.valueAt(e)}
+	if e.role == outline.Rows && len(cells[0].Items) > 0 {
+		cells = cells[0].Items[0].Cells() // all rows have been given the same types
+	}
+	return slices.ContainsFunc(cells, func(v literal.Value) bool { return v.StopsOptimizer(r.Facts.OptimizerDropsIntegerTypes) })
+}
+
+// asksForDefault reports whether a row has the word DEFAULT for a value, which only VALUES takes.
+func (r *renderer) asksForDefault(row outline.Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell outline.Expr) bool {
+		return cell.Range == lex.One(cell.From) && strings.EqualFold(r.Text(cell.From), "DEFAULT")
+	})
+}
+
 // writesValueIn reports whether some tokens hold an argument or a translated string.
 func (r *renderer) writesValueIn(tokens lex.Range) bool {
 	return slices.ContainsFunc(r.editsIn(tokens), func(e edit) bool {
@@ -27,9 +59,7 @@ type cell struct {
 	isNumber bool
 }
 
-// writeValuesAsSelect is for Hive 2, which refuses typed literals in VALUES and
-// passes the rows through a text file with no escaping: a line break makes two
-// rows, and \N a NULL. It sends each column as one array, whose elements Hive
+// writeValuesAsSelect sends each column as one array, whose elements Hive
 // brings to a common type, and picks row after row out of the arrays.
 func (r *renderer) writeValuesAsSelect(values *outline.Values) error {
 	rows, err := r.cells(values)
@@ -42,7 +72,9 @@ func (r *renderer) writeValuesAsSelect(values *outline.Values) error {
 		if column > 0 {
 			r.out = append(r.out, ", "...)
 		}
-		keepSpellings(rows, column)
+		if r.Facts.PassesValuesThroughText {
+			keepSpellings(rows, column)
+		}
 		if len(rows) == 1 || !slices.ContainsFunc(rows, func(row []cell) bool { return row[column].text != "NULL" }) {
 			r.out = append(r.out, rows[0][column].text...)
 			continue
