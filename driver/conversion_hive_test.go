@@ -51,10 +51,6 @@ func rowsByID(t *testing.T, db *sql.DB, table string) [][]string {
 
 func TestArgumentsOfAnyKindShareAColumn(t *testing.T) {
 	db, _ := startACID(t)
-	wide := "😀😀😀"
-	if !testhive.AtLeast(t, db, 3, 0) { // whose ORC files cut text to a number of bytes
-		wide = "abc"
-	}
 	nines, day := strings.Repeat("9", 38), hivetype.Date{Year: 2024, Month: 1, Day: 31}
 	noon := time.Date(2024, 1, 31, 12, 0, 0, 5e8, time.UTC)
 	columns := []conversions{
@@ -70,8 +66,8 @@ func TestArgumentsOfAnyKindShareAColumn(t *testing.T) {
 		{"decimal(38,0)", []any{nines, nines, "-" + nines, "-" + nines, 0.49, "0", 1e37, "1" + strings.Repeat("0", 37)}},
 		{"decimal(38,38)", []any{"." + nines, "0." + nines, 0, "0." + strings.Repeat("0", 38), -1e-38, "-0." + strings.Repeat("0", 37) + "1"}},
 		{"string", []any{true, "TRUE", 1e7, "1.0E7", 7, "7", noon, "2024-01-31 12:00:00.5", day, "2024-01-31", []byte("é"), "é"}},
-		{"varchar(3)", []any{wide, wide, 1.5, "1.5", "a ", "a ", "", ""}},
-		{"char(3)", []any{wide, wide, "abc  ", "abc", 1, "1  "}},
+		{"varchar(3)", []any{"abc", "abc", 1.5, "1.5", "a ", "a ", "", ""}},
+		{"char(3)", []any{"aé", "aé ", "abc  ", "abc", 1, "1  "}},
 		{"binary", []any{"é", "é", []byte{0xff}, "\xff", "", ""}},
 		{"date", []any{"2024-1-3", "2024-01-03T00:00:00Z", noon, "2024-01-31T00:00:00Z", "2024-01-31T12:00:00Z", "2024-01-31T00:00:00Z"}},
 		{"timestamp", []any{day, "2024-01-31T00:00:00Z", "2024-01-31T12:30Z", "2024-01-31T12:30:00Z", noon, "2024-01-31T12:00:00.5Z"}},
@@ -155,7 +151,8 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 		t.Skip("Hive 2 has no TIMESTAMP WITH LOCAL TIME ZONE")
 	}
 	const localTZ = "timestamp with local time zone"
-	testhive.Exec(t, server.DB, "CREATE TABLE t (id INT, at "+localTZ+", nested array<"+localTZ+">) STORED AS SEQUENCEFILE")
+	testhive.Exec(t, server.DB, "CREATE TABLE t (id INT, at "+localTZ+", nested array<"+localTZ+">) "+
+		"ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe' STORED AS SEQUENCEFILE")
 	times := []time.Time{
 		time.Date(2024, 1, 31, 12, 0, 0, 123456789, time.UTC),
 		time.Date(2024, 11, 3, 5, 30, 0, 0, time.UTC), // New York's repeated hour, twice
@@ -177,14 +174,51 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 			if at.Nanosecond() == 0 {
 				text += ".0"
 			}
-			want = append(want, []string{fmt.Sprint(len(want)), at.Format(time.RFC3339Nano), `["` + text + ` UTC",null]`})
+			want = append(want, []string{fmt.Sprint(len(want)), text + " UTC", `["` + text + ` UTC",null]`})
 		}
 		db := testhive.Open(t, server.DSN, keys)
 		testhive.Exec(t, db, "INSERT INTO t (id, at, nested) VALUES ?", rows)
 		testhive.Exec(t, db, "INSERT INTO t VALUES ?", rows)
 	}
 	inUTC := testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC")
-	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT * FROM t"))
+	// Without the cast, Hive 3 sends every row of this SerDe with the time of the last.
+	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT id, CAST(at AS STRING), nested FROM t"))
+}
+
+func TestAnInstantThatATextTableWouldMoveIsRefused(t *testing.T) {
+	server := testhive.Start(t)
+	if !testhive.AtLeast(t, server.DB, 3, 0) {
+		t.Skip("Hive 2 has no TIMESTAMP WITH LOCAL TIME ZONE")
+	}
+	const inNewYork = "hiveconf.hive.local.time.zone=America/New_York"
+	db := testhive.Open(t, server.DSN, inNewYork)
+	testhive.Exec(t, db, "CREATE TABLE t (id INT, at timestamp with local time zone) STORED AS TEXTFILE")
+	first, skipped := time.Date(2024, 11, 3, 5, 30, 0, 0, time.UTC), "2024-03-10 02:30:00"
+	const insert = "INSERT INTO t VALUES ?"
+	requireRefused(t, "show twice", db, insert, [][]any{{0, first.Add(time.Hour)}})
+	requireRefused(t, "skip this time", db, insert, [][]any{{0, skipped}})
+	if !testhive.AtLeast(t, db, 4, 0) {
+		requireRefused(t, "year 0", db, insert, [][]any{{0, time.Time{}}})
+	}
+	testhive.Exec(t, db, insert, [][]any{{0, first}, {1, first.Add(90 * time.Minute)}, {2, "2024-01-31 07:00:00"}})
+	testhive.Exec(t, testhive.Open(t, server.DSN, inNewYork+"&table_lookups=off"), insert,
+		[][]any{{3, "2024-11-03 06:30:00 UTC"}, {4, skipped}})
+	assert.Equal(t, [][]string{
+		{"0", "2024-11-03T05:30:00Z"}, {"1", "2024-11-03T07:00:00Z"}, {"2", "2024-01-31T12:00:00Z"},
+		{"3", "2024-11-03T05:30:00Z"}, {"4", "2024-03-10T07:30:00Z"}, // an hour early, and 03:30 in New York
+	}, rowsByID(t, testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC"), "t"))
+}
+
+func TestWideTextInORCComesBackOrIsRefused(t *testing.T) {
+	server := testhive.Start(t)
+	db, want := server.DB, "😀😀😀"
+	testhive.Exec(t, db, "CREATE TABLE t (a VARCHAR(3), b CHAR(3)) STORED AS ORC")
+	if !testhive.AtLeast(t, db, 3, 0) {
+		requireRefused(t, "bytes", db, "INSERT INTO t VALUES (NULL, ?)", want)
+		db, want = testhive.Open(t, server.DSN, "table_lookups=off"), "\ufffd"
+	}
+	testhive.Exec(t, db, "INSERT INTO t VALUES (?, ?)", "😀😀😀", "😀😀😀")
+	assert.Equal(t, [][]string{{want, fmt.Sprintf("%-3s", want)}}, testhive.Query(t, db, "SELECT * FROM t"))
 }
 
 func TestATimeInTheRepeatedHourComesBackOrIsRefused(t *testing.T) {

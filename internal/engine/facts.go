@@ -86,6 +86,8 @@ type Storage struct {
 	// ORCMovesSmallFractions tells that ORC takes a second off a time before 1970
 	// whose fraction is below a millisecond.
 	ORCMovesSmallFractions bool
+	// ORCCutsTextToBytes tells that ORC takes the length of a CHAR or a VARCHAR for a number of bytes.
+	ORCCutsTextToBytes bool
 	// HasParquetInt64Times tells that hive.parquet.write.int64.timestamp exists.
 	HasParquetInt64Times bool
 	// KeepsTimesInJavaZone tells that a TIMESTAMP is an instant in the zone of the

@@ -28,6 +28,7 @@ var hiveReleases = accumulate(
 		f.ParsesTimesWithJoda = true
 		f.PrintsYearZeroAsOne = true
 		f.ORCMovesSmallFractions = true
+		f.ORCCutsTextToBytes = true
 		f.KeepsTimesInJavaZone = true
 		f.Functions = functionsInHive2
 	}},
@@ -55,6 +56,7 @@ var hiveReleases = accumulate(
 		f.ComparesWithSubqueries = true
 		f.MisspellsCollectionDelimiter = false
 		f.ORCMovesSmallFractions = false
+		f.ORCCutsTextToBytes = false
 		f.KeepsTimesInJavaZone = false
 		f.MaxGroupByColumns = 64 // the limit on grouping sets, applied to every GROUP BY
 		f.Functions.Numeric += " WIDTH_BUCKET"

@@ -10,6 +10,10 @@ import (
 )
 
 func (j *Judge) checkORC(v typed) error {
+	if v.t.Length > 0 && len(v.Text) > v.t.Length && j.table.Facts.ORCCutsTextToBytes {
+		return damage("this server's ORC would cut the text to as many bytes as its type has characters",
+			"make the column a STRING, or store the table as Parquet")
+	}
 	reading, ok := j.clock(v)
 	if !ok {
 		return nil

@@ -44,8 +44,8 @@ type Judge struct {
 	table    Table
 	format   format
 	settings map[string]string
-	// javaZone is that of the server, or nil until it is needed.
-	javaZone *time.Location
+	// javaZone is that of the server and localZone the session's, or nil until they are needed.
+	javaZone, localZone *time.Location
 }
 
 // format is the model of one SerDe.
@@ -112,7 +112,7 @@ func (j *Judge) CheckRows() error {
 // the column with the given index. The caller names the table, the column and the value.
 func (j *Judge) CheckValue(column int, v literal.Value) error {
 	c := cell{typed{&v, j.typeOf(column)}, column == 0, column == len(j.table.Columns)-1}
-	return cmp.Or(j.checkPrintedTimes(c.typed), j.format.checkCell(c))
+	return cmp.Or(j.checkPrintedTimes(c.typed), j.checkInstants(c.typed), j.format.checkCell(c))
 }
 
 func (j *Judge) typeOf(column int) *hivetype.Type {

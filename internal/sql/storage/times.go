@@ -81,15 +81,7 @@ func (j *Judge) checkJavaZone(v typed, reading time.Time) error {
 	if hour := reading.Hour(); v.Kind != literal.Timestamp || hour > 3 && hour < 22 || reading.Year() < 1900 {
 		return nil
 	}
-	if j.javaZone == nil {
-		var err error
-		if j.javaZone, err = time.LoadLocation(j.setting("system:user.timezone")); err != nil {
-			j.javaZone = time.UTC
-		}
-	}
-	year, month, day := reading.Date()
-	there := time.Date(year, month, day, reading.Hour(), reading.Minute(), reading.Second(), 0, j.javaZone)
-	if there.Format(time.DateTime) == reading.Format(time.DateTime) {
+	if !isSkipped(reading, j.serverZone()) {
 		return nil
 	}
 	return fmt.Errorf("the server's JVM has the zone %s, whose clocks skip this time, and Hive would store a later one; "+

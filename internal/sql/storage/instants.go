@@ -1,0 +1,89 @@
+package storage
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+var errInstantOfYearZero = damage("Hive would lose or move a time that is in the year 0 in UTC or in its own zone",
+	"bind nil for a time that is not set")
+
+// checkInstants judges each TIMESTAMP WITH LOCAL TIME ZONE in a value by the server's zones.
+func (j *Judge) checkInstants(v typed) error {
+	return v.eachScalar(func(scalar typed) error {
+		_, isText := j.format.(*delimited)
+		switch {
+		case scalar.Kind != literal.Instant:
+			return nil
+		case scalar.Time.UTC().Year() == 0 && j.table.Facts.PrintsYearZeroAsOne:
+			return errInstantOfYearZero
+		case !strings.HasSuffix(scalar.Text, " UTC"): // a reading, which Hive takes in the session's zone
+			if zone := j.sessionZone(); isSkipped(scalar.Time, zone) {
+				return fmt.Errorf("the clocks of the session's zone, %s, skip this time, and Hive would store a later one; "+
+					"bind a time.Time", zone)
+			}
+		case isText && v.isComplex():
+			return j.checkInstantAsText(scalar.Time.In(j.serverZone()), "run the server in UTC")
+		case isText:
+			return j.checkInstantAsText(scalar.Time.In(j.sessionZone()), "set hiveconf.hive.local.time.zone=UTC in the DSN")
+		}
+		return nil
+	})
+}
+
+// checkInstantAsText knows that a text file holds the clock reading and the name of t's location.
+func (j *Judge) checkInstantAsText(t time.Time, wayOut string) error {
+	switch {
+	case t.Year() == 0 && j.table.Facts.PrintsYearZeroAsOne:
+		return errInstantOfYearZero
+	case isRepeat(t):
+		return fmt.Errorf("in a text table, a time that the clocks of %s show twice reads back as the earlier one; %s",
+			t.Location(), wayOut)
+	}
+	return nil
+}
+
+// isSkipped reports whether the clocks of a zone never show a reading.
+func isSkipped(reading time.Time, zone *time.Location) bool {
+	year, month, day := reading.Date()
+	there := time.Date(year, month, day, reading.Hour(), reading.Minute(), reading.Second(), 0, zone)
+	return there.Format(time.DateTime) != reading.Format(time.DateTime)
+}
+
+// isRepeat reports whether the clocks of t's location have shown its reading before.
+func isRepeat(t time.Time) bool {
+	start, _ := t.ZoneBounds()
+	_, offset := t.Zone()
+	_, earlier := start.Add(-time.Second).Zone()
+	return !start.IsZero() && t.Sub(start) < time.Duration(earlier-offset)*time.Second
+}
+
+// sessionZone is hive.local.time.zone. A zone that Go does not know is taken for one whose clocks never change.
+func (j *Judge) sessionZone() *time.Location {
+	name := j.setting("hive.local.time.zone")
+	if name == "" || strings.EqualFold(name, "LOCAL") {
+		return j.serverZone()
+	}
+	if j.localZone == nil {
+		j.localZone = zoneOrUTC(name)
+	}
+	return j.localZone
+}
+
+// serverZone is that of the server's JVM.
+func (j *Judge) serverZone() *time.Location {
+	if j.javaZone == nil {
+		j.javaZone = zoneOrUTC(j.setting("system:user.timezone"))
+	}
+	return j.javaZone
+}
+
+func zoneOrUTC(name string) *time.Location {
+	if zone, err := time.LoadLocation(name); err == nil {
+		return zone
+	}
+	return time.UTC
+}
