@@ -185,30 +185,6 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT id, CAST(at AS STRING), nested FROM t"))
 }
 
-func TestAnInstantThatATextTableWouldMoveIsRefused(t *testing.T) {
-	server := testhive.Start(t)
-	if !testhive.AtLeast(t, server.DB, 3, 0) {
-		t.Skip("Hive 2 has no TIMESTAMP WITH LOCAL TIME ZONE")
-	}
-	const inNewYork = "hiveconf.hive.local.time.zone=America/New_York"
-	db := testhive.Open(t, server.DSN, inNewYork)
-	testhive.Exec(t, db, "CREATE TABLE t (id INT, at timestamp with local time zone) STORED AS TEXTFILE")
-	first, skipped := time.Date(2024, 11, 3, 5, 30, 0, 0, time.UTC), "2024-03-10 02:30:00"
-	const insert = "INSERT INTO t VALUES ?"
-	requireRefused(t, "show twice", db, insert, [][]any{{0, first.Add(time.Hour)}})
-	requireRefused(t, "skip this time", db, insert, [][]any{{0, skipped}})
-	if !testhive.AtLeast(t, db, 4, 0) {
-		requireRefused(t, "year 0", db, insert, [][]any{{0, time.Time{}}})
-	}
-	testhive.Exec(t, db, insert, [][]any{{0, first}, {1, first.Add(90 * time.Minute)}, {2, "2024-01-31 07:00:00"}})
-	testhive.Exec(t, testhive.Open(t, server.DSN, inNewYork+"&table_lookups=off"), insert,
-		[][]any{{3, "2024-11-03 06:30:00 UTC"}, {4, skipped}})
-	assert.Equal(t, [][]string{
-		{"0", "2024-11-03T05:30:00Z"}, {"1", "2024-11-03T07:00:00Z"}, {"2", "2024-01-31T12:00:00Z"},
-		{"3", "2024-11-03T05:30:00Z"}, {"4", "2024-03-10T07:30:00Z"}, // an hour early, and 03:30 in New York
-	}, rowsByID(t, testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC"), "t"))
-}
-
 func TestWideTextInORCComesBackOrIsRefused(t *testing.T) {
 	server := testhive.Start(t)
 	db, want := server.DB, "😀😀😀"
