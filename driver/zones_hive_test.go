@@ -90,6 +90,7 @@ func TestZonesOnHive(t *testing.T) {
 		} {
 			assert.ErrorContains(t, hive.DB.QueryRow("SELECT "+item, last).Scan(dest), "9999", item)
 		}
+		assert.ErrorContains(t, hive.DB.QueryRow("SELECT date_add('2000-01-01', 3000000)").Scan(new(any)), "9999")
 		var early, late hivetype.Date
 		require.NoError(t, hive.DB.QueryRow("SELECT date_add(DATE '0001-02-01', 1), date_add(?, -1)", last).Scan(&early, &late))
 		assert.Equal(t, "0001-02-02 9999-12-30", early.String()+" "+late.String())

@@ -115,3 +115,12 @@ func TestWebPagesAreKeptOut(t *testing.T) {
 	}
 	assert.Empty(t, server.Statements())
 }
+
+func TestNoTimeIsSentAsAnother(t *testing.T) {
+	columns := []fakehs2.Column{{Name: "at", Type: "TIMESTAMP WITH LOCAL TIME ZONE"}, {Name: "reading", Type: "TIMESTAMP"}}
+	result := fakehs2.Rows(columns, []any{"1800-01-01 00:00:00.0 UTC", nil}, []any{nil, "2024-03-10 02:30:00"})
+	server := fakehs2.Start(t, fakehs2.Config{Handler: func(fakehs2.Statement) fakehs2.Result { return result }})
+	_, text := call(t.Context(), start(t, "hiveq://"+server.Addr()+"?location=America/New_York")+"/query", `{"sql": "SELECT 1"}`)
+	assert.Contains(t, text, `["1800-01-01T00:00:00Z",null]`+"\n"+`{"error":`)
+	assert.Contains(t, text, "does not exist in America/New_York")
+}

@@ -115,6 +115,10 @@ func forJSON(cell any, typeName string) any {
 		if typeName == "DATE" {
 			return hivetype.DateOf(cell)
 		}
+		// JSON's form has no seconds in an offset, as local mean time does, and would move an instant.
+		if _, offset := cell.Zone(); offset%60 != 0 && typeName != "TIMESTAMP" {
+			return cell.UTC()
+		}
 	}
 	return cell
 }

@@ -174,7 +174,7 @@ func (st *Statement) sendToServer(
 	if err != nil {
 		return nil, withHint(err, st.parsed, bound)
 	}
-	if changes.Kind == effect.None && !s.cfg.NoTableLookups && q.mayWrapYears() {
+	if changes.Kind == effect.None && !s.cfg.NoTableLookups && q.mayWrapYears(op.Columns()) {
 		return &yearGuard{Result: op, query: q}, nil
 	}
 	return op, nil

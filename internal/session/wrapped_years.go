@@ -16,13 +16,25 @@ import (
 // missing from the plan that is made without the optimizer.
 
 var (
-	dateArithmetic = regexp.MustCompile(`(?i)\+|interval|date_add|date_sub|add_months|next_day|_utc_timestamp`)
-	earlyDay       = regexp.MustCompile(`\b0\d{3}-\d\d-\d\d`)
+	dateArithmetic = []string{"+", "interval", "date_add", "date_sub", "add_months", "next_day", "_utc_timestamp"}
+	// largeNumber is 5000 or more. Of two numbers that add up to a year past 9999, one is that large.
+	largeNumber = regexp.MustCompile(`[5-9]\d{3}|\d{5}`)
+	earlyDay    = regexp.MustCompile(`\b0\d{3}-\d\d-\d\d`)
 )
 
-// mayWrapYears reports whether a query has both a day of the year 9999 and arithmetic.
-func (q query) mayWrapYears() bool {
-	return strings.Contains(q.text, "9999-") && dateArithmetic.MatchString(q.text)
+// mayWrapYears reports whether a query returns days, and has arithmetic that could pass the year 9999.
+func (q query) mayWrapYears(columns []hs2.Column) bool {
+	if !slices.ContainsFunc(columns, mayHoldDays) {
+		return false
+	}
+	text := strings.ToLower(q.text)
+	return slices.ContainsFunc(dateArithmetic, func(word string) bool { return strings.Contains(text, word) }) &&
+		largeNumber.MatchString(text)
+}
+
+func mayHoldDays(column hs2.Column) bool {
+	name, _, _ := strings.Cut(column.TypeName, " ")
+	return slices.Contains([]string{"DATE", "TIMESTAMP", "ARRAY", "MAP", "STRUCT", "UNIONTYPE"}, name)
 }
 
 // yearGuard is the result of such a query. It asks for the plans only if a day
@@ -50,13 +62,13 @@ func (g *yearGuard) Fetch(ctx context.Context) (*hs2.Batch, error) {
 func hasEarlyDay(columns []hs2.Column, batch *hs2.Batch) bool {
 	for i := range batch.Vectors {
 		cells := &batch.Vectors[i]
-		switch name, _, _ := strings.Cut(columns[i].TypeName, " "); name {
-		case "DATE", "TIMESTAMP", "ARRAY", "MAP", "STRUCT", "UNIONTYPE":
-			for row := 0; row < batch.Rows && cells.Kind() == hs2.KindString; row++ {
-				text := cells.String(row)
-				if (strings.HasPrefix(text, "0") || strings.Contains(text, `"0`)) && earlyDay.MatchString(text) {
-					return true
-				}
+		if !mayHoldDays(columns[i]) || cells.Kind() != hs2.KindString {
+			continue
+		}
+		for row := range batch.Rows {
+			text := cells.String(row)
+			if (strings.HasPrefix(text, "0") || strings.Contains(text, `"0`)) && earlyDay.MatchString(text) {
+				return true
 			}
 		}
 	}
