@@ -58,6 +58,8 @@ type Values struct {
 
 // Storage is how a server writes and reads the files of a table.
 type Storage struct {
+	// HasDefaultStorageHandler tells that hive.default.storage.handler.class exists.
+	HasDefaultStorageHandler bool
 	// MisspellsCollectionDelimiter tells that the property collection.delim is named colelction.delim.
 	MisspellsCollectionDelimiter bool
 	// SkipsLinesOfAnyFormat tells that skip.header.line.count and skip.footer.line.count

@@ -98,6 +98,7 @@ var hiveReleases = accumulate(
 		f.MayLeaveBase64Undecoded = true
 		f.ParsesTimesWithJoda = false
 		f.EncodesCSV = true
+		f.HasDefaultStorageHandler = true
 		f.CreatesCSVWithoutCasts = true
 		f.ReadsJSONAsTree = true
 		f.PrintsYearZeroAsOne = false

@@ -4,6 +4,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/lex"
@@ -17,6 +19,7 @@ type checker struct {
 	lookups
 	Amendments
 	targets map[*Table]*target
+	judged  map[judgement]bool
 	// isDraft tells that the statement is written only to be explained.
 	isDraft bool
 }
@@ -59,7 +62,7 @@ var rules = [...]func(*checker) error{
 	(*checker).checkWrites,
 	(*checker).checkColumnsOfValues,
 	(*checker).checkCommaColumns,
-	(*checker).checkTextTables,
+	(*checker).checkPassingValues,
 }
 
 // Template applies the rules that need neither arguments nor a catalog.
@@ -82,8 +85,8 @@ func Statement(b binding.Binding, catalog Catalog) (Amendments, error) {
 
 func (c *checker) applyRules() (Amendments, error) {
 	for _, rule := range rules {
-		if err := rule(c); err != nil {
-			return Amendments{}, err
+		if err := rule(c); err != nil || c.failedSetting != nil {
+			return Amendments{}, cmp.Or(c.failedSetting, err)
 		}
 	}
 	return c.Amendments, nil

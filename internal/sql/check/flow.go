@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 )
 
@@ -15,11 +16,16 @@ type flow struct {
 	depth int
 	// constant is the largest constant call that it passes through, if any.
 	constant constantCall
+	// isPart tells that it passes through a function which makes another value of it.
+	isPart bool
+	// isOnlyElement tells that it is the one argument of array().
+	isOnlyElement bool
 }
 
 type constantCall struct {
 	lex.Range
-	depth int
+	depth  int
+	isPart bool
 }
 
 // maxDepth bounds the depths that are told apart, so that tracing ends.
@@ -43,6 +49,8 @@ type tracer struct {
 	flows   []flow
 	pending []request
 	seen    map[request]bool
+	// isPart is that of the flows into the expression that is being followed.
+	isPart bool
 }
 
 // request asks for the columns of a query that have one name or position, or for all.
@@ -51,6 +59,7 @@ type request struct {
 	name     string
 	position int
 	depth    int
+	isPart   bool
 }
 
 // allColumns and byName are the positions of requests that have none.
@@ -80,21 +89,21 @@ func (t *tracer) step(n int) bool {
 	return t.steps > 0
 }
 
-// trace returns the flows into a query's rows, in the order of their markers.
+// trace returns the flows into one of a query's columns, or allColumns, in the order of their markers.
 // A marker in syntax that is not understood is taken to be one. It gives up if
 // the query itself is not understood, or when the steps have run out.
-func (t *tracer) trace(query *outline.Query) (flows []flow, ok bool) {
+func (t *tracer) trace(query *outline.Query, position int) (flows []flow, ok bool) {
 	if len(query.Branches) == 0 || !t.step(len(t.Opaque)) {
 		return nil, false
 	}
-	t.flows, t.pending, t.seen = nil, nil, map[request]bool{}
+	t.flows, t.pending, t.seen, t.isPart = nil, nil, map[request]bool{}, false
 	for _, span := range t.Opaque {
 		t.allMarkers(span, 0)
 	}
-	t.ask(request{query: query, position: allColumns})
+	t.ask(request{query: query, position: position})
 	for len(t.pending) > 0 && t.step(1) {
 		next := t.pending[0]
-		t.pending = t.pending[1:]
+		t.pending, t.isPart = t.pending[1:], next.isPart
 		t.answer(next)
 	}
 	slices.SortStableFunc(t.flows, func(a, b flow) int { return a.Token - b.Token })
@@ -116,6 +125,7 @@ func (t *tracer) everyFlow() []flow {
 const rowsDepth = -2
 
 func (t *tracer) ask(r request) {
+	r.isPart = t.isPart
 	if r.depth = min(max(r.depth, -maxDepth), maxDepth); t.step(1) && !t.seen[r] {
 		t.seen[r] = true
 		t.pending = append(t.pending, r)
@@ -128,7 +138,7 @@ func (t *tracer) allMarkers(tokens lex.Range, depth int) {
 		return
 	}
 	for _, marker := range markers {
-		t.flows = append(t.flows, flow{Marker: marker, depth: depth})
+		t.flows = append(t.flows, flow{Marker: marker, depth: depth, isPart: t.isPart})
 	}
 }
 
@@ -140,7 +150,7 @@ func (t *tracer) follow(e outline.Expr, scope *outline.Scope, depth int, constan
 	switch e.Kind {
 	case outline.Marker:
 		if marker := t.MarkersIn(e.Range)[0]; !t.Arguments[marker.Parameter].IsName() {
-			t.flows = append(t.flows, flow{marker, depth, constant})
+			t.flows = append(t.flows, flow{Marker: marker, depth: depth, constant: constant, isPart: t.isPart})
 			return
 		}
 		t.followReference(e.Range, scope, depth)
@@ -157,14 +167,29 @@ func (t *tracer) follow(e outline.Expr, scope *outline.Scope, depth int, constan
 	case outline.Applied:
 		insideConstant := !constant.IsEmpty()
 		if !insideConstant && t.isConstant(e) && !makesRows(e.Inner.Function) {
-			constant = constantCall{e.Range, depth}
+			constant = constantCall{e.Range, depth, t.isPart}
 		}
+		wasPart, found := t.isPart, len(t.flows)
+		t.isPart = wasPart || !slices.Contains(selectors, e.Inner.Function)
 		for i, arg := range e.Inner.Args {
-			if passesOn(e.Inner.Function, i, insideConstant) {
+			if passesOn(e.Inner.Function, i, insideConstant) && !t.isSkippedNull(e.Inner, i) {
 				t.follow(arg, scope, depth+nesting(e.Inner.Function), constant)
 			}
 		}
+		t.isPart = wasPart
+		if args := e.Inner.Args; e.Inner.Function == "ARRAY" && len(args) == 1 && len(t.flows) > found {
+			t.flows[found].isOnlyElement = args[0].Kind == outline.Marker
+		}
 	}
+}
+
+// isSkippedNull tells a bound NULL for which COALESCE takes its next argument.
+func (t *tracer) isSkippedNull(call *outline.Inner, argument int) bool {
+	if call.Function != "COALESCE" && call.Function != "NVL" || call.Args[argument].Kind != outline.Marker {
+		return false
+	}
+	v := t.valueAt(call.Args[argument].From)
+	return v != nil && v.Kind == literal.Null
 }
 
 // isConstant reports whether e stays constant with its arguments, none of which may name a column.

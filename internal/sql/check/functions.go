@@ -18,6 +18,11 @@ var textless = strings.Fields(`
 	AVG COUNT SUM BIGINT BOOLEAN DOUBLE FLOAT INT SMALLINT TINYINT
 	DATE DATEDIFF TIMESTAMP TO_DATE TO_UNIX_TIMESTAMP UNIX_TIMESTAMP`)
 
+// selectors are the functions that give an argument back as it is, or put it in a complex value.
+var selectors = append(strings.Fields(`
+	COALESCE ELT GREATEST IF LEAST NULLIF NVL FIRST_VALUE LAG LAST_VALUE LEAD MAX MIN
+	ARRAY COLLECT_LIST COLLECT_SET MAP NAMED_STRUCT STRUCT EXPLODE INLINE POSEXPLODE STACK`), outline.Choice, outline.Element)
+
 // patterns gives, by function, the arguments that only select or find something.
 var patterns = map[string][]int{
 	"IF": {0}, "NULLIF": {1},

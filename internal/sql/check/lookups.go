@@ -59,6 +59,8 @@ type lookups struct {
 	typeCheck  string
 	// sessionZone is nil until it has been read.
 	sessionZone *time.Location
+	// failedSetting ends the checks, whatever the rule that met it has decided.
+	failedSetting error
 }
 
 // foundTable is an answer of [Catalog.Table].
@@ -142,6 +144,19 @@ func (l *lookups) storedPartitions(name quoting.Identifier, layout partition.Lay
 		l.partitions[name.String()] = stored
 	}
 	return stored, stored.err
+}
+
+// setting returns a setting of the session, or "" if it is not known. It is for
+// a caller that can return no error, and keeps one in failedSetting.
+func (l *lookups) setting(name string) string {
+	if l.catalog == nil || l.failedSetting != nil {
+		return ""
+	}
+	value, err := l.catalog.Setting(name)
+	if !isDenied(err) {
+		l.failedSetting = err
+	}
+	return value
 }
 
 // checksTypes reports whether Hive evaluates a spec's values and converts them

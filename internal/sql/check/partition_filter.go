@@ -3,20 +3,31 @@ package check
 import (
 	"errors"
 	"strings"
+
+	"github.com/hiveq/hiveq/internal/sql/literal"
 )
 
 // checkPartitionFilter guards the arguments of SHOW PARTITIONS ... WHERE.
 func (c *checker) checkPartitionFilter() error {
 	var values []string
 	for _, marker := range c.MarkersIn(c.Filter) {
-		for text := range stringsIn(c.Arguments[marker.Parameter].Value, 0) {
-			values = append(values, text)
-		}
+		values = appendStrings(values, c.Arguments[marker.Parameter].Value)
 	}
 	if err := checkFilterValues(values); err != nil {
 		return errorAt(0, err)
 	}
 	return nil
+}
+
+// appendStrings appends each string in v.
+func appendStrings(texts []string, v literal.Value) []string {
+	if v.Kind == literal.String {
+		return append(texts, v.Text)
+	}
+	for _, item := range v.Items {
+		texts = appendStrings(texts, item)
+	}
+	return texts
 }
 
 // checkFilterValues refuses strings that Hive would paste, unescaped, into a

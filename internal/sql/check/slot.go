@@ -95,6 +95,9 @@ func (p *writePlan) settle() error {
 		return p.refuse(first)
 	}
 	for _, s := range p.slots {
+		if r := p.checkNeighbours(s); r != nil {
+			return p.refuse(r)
+		}
 		family := s.family()
 		family.isFixed = family.isFixed || !p.mayRetype(s) || !isSameType(p.sentType(s), p.sentType(family))
 	}

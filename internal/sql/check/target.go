@@ -44,11 +44,16 @@ func (t *Table) fields() []field {
 }
 
 // judgeOf returns what knows which values a table's files give back.
-func (c *checker) judgeOf(t *Table) *storage.Judge {
-	return storage.NewJudge(storage.Table{
-		Columns: t.Columns, Format: t.Format, SerDe: t.SerDe, InputFormat: t.InputFormat, Properties: t.Properties,
-		Facts: c.Facts, Writer: c.Writer(),
+func (c *checker) judgeOf(name quoting.Identifier, t *Table) *storage.Judge {
+	return c.newJudge(storage.Table{
+		Name: name.String(), Columns: t.Columns, Format: t.Format, SerDe: t.SerDe, InputFormat: t.InputFormat,
+		Properties: t.Properties,
 	})
+}
+
+func (c *checker) newJudge(table storage.Table) *storage.Judge {
+	table.Facts, table.Writer, table.Setting = c.Facts, c.Writer(), c.setting
+	return storage.NewJudge(table)
 }
 
 // target is a table that a statement writes to.
@@ -76,7 +81,7 @@ func (c *checker) targetOf(write outline.Write) (*target, error) {
 		return nil, err
 	}
 	if c.targets[table] == nil {
-		t := &target{name: name, table: table, judge: c.judgeOf(table), all: table.fields(), positions: map[string]int{}}
+		t := &target{name: name, table: table, judge: c.judgeOf(name, table), all: table.fields(), positions: map[string]int{}}
 		for i, f := range t.all {
 			t.positions[f.name] = i
 		}

@@ -188,6 +188,7 @@ func (p *writePlan) gather(o *origin, s *slot, w way) error {
 }
 
 func (p *writePlan) addArgument(o *origin, s *slot, w way) {
+	p.markJudged(o.marker, s.target, w.inSource)
 	s.arguments, s.hasOtherUse = append(s.arguments, o), s.hasOtherUse || w.hasOtherUse
 	if o.choice = w.choice; !w.inSource {
 		return

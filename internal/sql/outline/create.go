@@ -21,6 +21,10 @@ type Definition struct {
 	StoredAs lex.Range
 	// Classes are the tokens that give the SerDe and the output format.
 	Classes []int
+	// Handler, SerDe and InputFormat are the token that gives each, if any.
+	Handler, SerDe, InputFormat lex.Range
+	// Delimiters are what ROW FORMAT DELIMITED gives.
+	Delimiters []Delimiter
 	// Properties are the table's and the SerDe's.
 	Properties []Property
 
@@ -39,6 +43,25 @@ type Definition struct {
 type Property struct {
 	Key   int
 	Value lex.Range
+}
+
+// Delimiter holds the token of a string that a clause gives in place of a SerDe's property.
+type Delimiter struct {
+	Property string
+	Token    int
+}
+
+// delimiterClauses has the property of each such clause.
+var delimiterClauses = [...]struct {
+	words    []string
+	property string
+}{
+	{[]string{"FIELDS", "TERMINATED", "BY"}, "field.delim"},
+	{[]string{"ESCAPED", "BY"}, "escape.delim"},
+	{[]string{"ITEMS", "TERMINATED", "BY"}, "collection.delim"},
+	{[]string{"KEYS", "TERMINATED", "BY"}, "mapkey.delim"},
+	{[]string{"LINES", "TERMINATED", "BY"}, "line.delim"},
+	{[]string{"NULL", "DEFINED", "AS"}, "serialization.null.format"},
 }
 
 // Object is the kind of thing that a definition is about.
@@ -166,12 +189,26 @@ func (r *reader) partitionTransforms() {
 
 // storageClause reads one of these if it comes next.
 //
-//	STORED BY handler | STORED AS format | (SERDE | OUTPUTFORMAT) string
+//	STORED BY handler | STORED AS format | (SERDE | INPUTFORMAT | OUTPUTFORMAT) string | delimiter string
 //	LOCATION string | [TBLPROPERTIES | SERDEPROPERTIES] "(" properties ")"
 func (r *reader) storageClause(d *Definition) bool {
+	for _, clause := range delimiterClauses {
+		if r.isText(r.pos+len(clause.words)) && r.accept(clause.words...) {
+			d.Delimiters = append(d.Delimiters, Delimiter{clause.property, r.pos})
+			return true
+		}
+	}
+	switch {
+	case r.word == "SERDE" && r.isText(r.pos+1):
+		d.SerDe = lex.One(r.pos + 1)
+	case r.word == "INPUTFORMAT" && r.isText(r.pos+1):
+		d.InputFormat = lex.One(r.pos + 1)
+	}
 	switch {
 	case r.accept("STORED", "BY"):
-		d.HasHandler = true
+		if d.HasHandler = true; r.kind != lex.EOF {
+			d.Handler = lex.One(r.pos)
+		}
 		r.name(Name)
 	case r.accept("STORED", "AS"):
 		if r.word != "DIRECTORIES" && (r.word != "INPUTFORMAT" || r.peek(2) != "OUTPUTFORMAT") {

@@ -96,6 +96,8 @@ type Write struct {
 	Rows    *Query
 	// StaticKeys and DynamicKeys are the tokens of the keys in its PARTITION clause, with a value and without.
 	StaticKeys, DynamicKeys []int
+	// Storage holds the clauses that give the format of a directory. It is nil for a table.
+	Storage *Definition
 	// IsUnclear tells that something between the table and the rows was not understood.
 	IsUnclear bool
 }

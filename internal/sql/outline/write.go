@@ -17,10 +17,9 @@ func (r *reader) insertClause() (write Write) {
 	}
 	if !appends && (r.accept("LOCAL", "DIRECTORY") || r.accept("DIRECTORY")) {
 		r.constant(RawString)
+		write.Storage = &Definition{}
 		for !r.atClose() && r.word != "(" && (!r.atQuery() || r.at("MAP", "KEYS") || r.at("WITH", "SERDEPROPERTIES")) {
-			if r.accept("WITH", "SERDEPROPERTIES") || r.at("STORED", "AS") || r.at("STORED", "BY") {
-				r.storageClause(&Definition{})
-			} else {
+			if r.accept("WITH", "SERDEPROPERTIES"); !r.storageClause(write.Storage) {
 				r.clause()
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
 
@@ -71,11 +72,19 @@ func newDelimited(j *Judge) *delimited {
 // floatCharacters are those that Java prints a float with.
 const floatCharacters = "0123456789-.E" + "NaN" + "Infinity"
 
+// CollectionDelimiter returns the name of the property that COLLECTION ITEMS TERMINATED BY sets.
+func CollectionDelimiter(facts *engine.Facts) string {
+	if facts.MisspellsCollectionDelimiter {
+		return "colelction.delim"
+	}
+	return "collection.delim"
+}
+
 // separators is LazySerDeParameters.collectSeparators.
 func (j *Judge) separators() []byte {
-	collection := "collection.delim"
-	if j.table.Facts.MisspellsCollectionDelimiter && j.table.SerDe != contribMultiDelimitSerDe {
-		collection = "colelction.delim"
+	collection := CollectionDelimiter(j.table.Facts)
+	if j.table.SerDe == contribMultiDelimitSerDe {
+		collection = "collection.delim"
 	}
 	all := []byte{
 		j.delimiter(1, "field.delim", "serialization.format"), j.delimiter(2, collection), j.delimiter(3, "mapkey.delim"),

@@ -16,18 +16,18 @@ func (d *delimited) read(text string, want typed, level int) error {
 	case text == d.null && want.Kind == literal.Null:
 		return nil
 	case text == d.null:
-		return damage(fmt.Sprintf("this value reads back as NULL, which the text table writes as %q", d.null),
+		return d.inText(fmt.Sprintf("this value reads back as NULL, whose text is %q", d.null),
 			"choose another serialization.null.format, or "+useORC)
 	case want.Kind == literal.Null && isUnreadable(text, want.t):
 		return nil
 	case want.Kind == literal.Null:
-		return damage(fmt.Sprintf("the text table writes NULL as %q, which one of its separators would cut", d.null),
+		return d.inText(fmt.Sprintf("a separator cuts the text of NULL, which is %q", d.null),
 			"choose another serialization.null.format")
 	case !want.isComplex():
 		if d.readsAs(text, want) {
 			return nil
 		}
-		return damage("the text table's separators or its escape character would alter the value", "choose others, or "+useORC)
+		return d.inText("a separator or the escape character alters the value", "choose others, or "+useORC)
 	case want.Kind == literal.Union:
 		if tag, rest, found := d.cut(text, d.separators[level]); found && tag == want.Items[0].Text {
 			return d.read(rest, want.member(0), level+1)
@@ -37,7 +37,7 @@ func (d *delimited) read(text string, want typed, level int) error {
 		if want.size() == 0 {
 			return nil
 		}
-		return damage("a text table writes a lone element that has no text as nothing, which reads back as no element", useORC)
+		return d.inText("a lone empty element reads back as no element", useORC)
 	}
 	return d.readMembers(text, want, level)
 }
@@ -96,9 +96,13 @@ func (d *delimited) keysAndValues(entries []string, separator byte, want typed) 
 func (d *delimited) cutBy(separator string, v typed) error {
 	wayOut := "choose another separator, or " + useORC
 	if !d.escapes && !d.isMulti && (v.Kind == literal.String || v.isComplex()) {
-		wayOut = `give the table an escape character (ESCAPED BY '\\'), or ` + useORC
+		wayOut = `give it an escape character (ESCAPED BY '\\'), or ` + useORC
 	}
-	return damage(fmt.Sprintf("in this text table, the separator %q cuts the value short", separator), wayOut)
+	shown := strconv.Quote(separator)
+	if len(separator) == 1 {
+		shown = "'" + shown[1:len(shown)-1] + "'"
+	}
+	return d.inText("the separator "+shown+" cuts a value short", wayOut)
 }
 
 // cut is strings.Cut for a separator that is not escaped.

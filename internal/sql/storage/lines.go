@@ -94,11 +94,11 @@ func (l lines) check(text string, startsRow bool) error {
 	}
 	switch end := l.readerEnd(); {
 	case end == "" && strings.ContainsAny(text, "\r\n"):
-		return damage("in a text table, a line break in a value makes two rows", useORC)
+		return l.inText("a line break in a value makes two rows", useORC)
 	case end != "" && strings.Contains(text, end):
-		return damage(fmt.Sprintf("in this text table, %q in a value makes two rows", end), useORC)
+		return l.inText(fmt.Sprintf("%q in a value makes two rows", end), useORC)
 	case startsRow && strings.HasPrefix(text, "\uFEFF"):
-		return damage("Hive would drop U+FEFF at the start of a text file, as a byte order mark", "remove it, or "+useORC)
+		return l.inText("U+FEFF at the start of a file is dropped as a byte order mark", "remove it, or "+useORC)
 	}
 	return nil
 }

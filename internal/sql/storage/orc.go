@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
@@ -32,10 +33,20 @@ func (j *Judge) checkORC(v typed) error {
 // orcBatch is how many rows ORC reads at once.
 const orcBatch = 1024
 
+// MindsNeighbours reports whether CheckColumn can refuse anything for a column.
+func (j *Judge) MindsNeighbours(column int) bool {
+	return j.table.SerDe == orcSerDe && !iceberg.Is(j.table.Properties) && holdsFloats(j.typeOf(column))
+}
+
+func holdsFloats(t *hivetype.Type) bool {
+	return t.Kind == hivetype.KindFloat || t.Kind == hivetype.KindDouble ||
+		slices.ContainsFunc(t.Members, func(m hivetype.Member) bool { return holdsFloats(&m.Type) })
+}
+
 // CheckColumn is for what depends on a value's neighbours. It takes all that a statement
 // writes to a column in one file, in order, and returns the index of one that would change.
 func (j *Judge) CheckColumn(column int, values []literal.Value) (int, error) {
-	if j.table.SerDe != orcSerDe || iceberg.Is(j.table.Properties) {
+	if !j.MindsNeighbours(column) {
 		return 0, nil
 	}
 	var vector []entry

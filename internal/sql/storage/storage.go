@@ -21,6 +21,8 @@ import (
 
 // Table is how a table stores its rows.
 type Table struct {
+	// Name is what errors call the table.
+	Name string
 	// Columns are those in the files, so without the partition keys. A value
 	// for a column of the kind VOID is judged by its own type.
 	Columns []hivetype.Member
@@ -111,7 +113,7 @@ func (j *Judge) CheckRows() error {
 // CheckValue says why a value from [literal.Writer.Fit] would not be read back from
 // the column with the given index. The caller names the table, the column and the value.
 func (j *Judge) CheckValue(column int, v literal.Value) error {
-	c := cell{typed{&v, j.typeOf(column)}, column == 0, column == len(j.table.Columns)-1}
+	c := cell{typed{&v, j.typeOf(column)}, column == 0, column >= 0 && column == len(j.table.Columns)-1}
 	return cmp.Or(j.checkPrintedTimes(c.typed), j.checkInstants(c.typed), j.format.checkCell(c))
 }
 
@@ -146,9 +148,14 @@ func (j *Judge) propertyOrSetting(name string) string {
 func isTrue(value string) bool { return strings.EqualFold(value, "true") }
 
 // useORC is the way out of most trouble.
-const useORC = "store the table as ORC or Parquet"
+const useORC = "store it as ORC or Parquet"
 
 func damage(what, wayOut string) error { return errors.New(what + "; " + wayOut) }
+
+// inText is damage in a table of delimited text.
+func (j *Judge) inText(what, wayOut string) error {
+	return damage(j.table.Name+" is a text table, in which "+what, wayOut)
+}
 
 // scalarRule is a format that keeps the shape of every value, and may alter a scalar.
 type scalarRule func(typed) error

@@ -1,0 +1,41 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+// checkNeighbours finds a value that the others in its file would alter. It needs
+// every row of the column to be an argument, and takes each partition for one file.
+func (p *writePlan) checkNeighbours(s *slot) *refusal {
+	if s.outer != nil || s.field.isKey() || s.others != nil || !s.target.judge.MindsNeighbours(s.field.index) {
+		return nil
+	}
+	partitions := make([]string, len(s.fitted))
+	for _, key := range p.slots {
+		if key.target == s.target && key.field.isKey() && len(key.fitted) == len(s.fitted) {
+			for row, v := range key.fitted {
+				partitions[row] += v.Text + "\x00"
+			}
+		}
+	}
+	rows := map[string][]int{}
+	for row, partition := range partitions {
+		rows[partition] = append(rows[partition], row)
+	}
+	for row, partition := range partitions {
+		if rows[partition][0] != row {
+			continue
+		}
+		var values []literal.Value
+		for _, row := range rows[partition] {
+			values = append(values, s.fitted[row])
+		}
+		if i, err := s.target.judge.CheckColumn(s.field.index, values); err != nil {
+			c := slices.Collect(p.valuesIn(s))[rows[partition][i]]
+			return &refusal{s, c.marker, c.row, p.aboutValue(c.Value, err)}
+		}
+	}
+	return nil
+}
