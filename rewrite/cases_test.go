@@ -126,6 +126,8 @@ func caseArgument(t *testing.T, node *yaml.Node) (value any) {
 		return quoting.Ident(parts...)
 	case node.Tag == "!names":
 		return names
+	case node.Tag == "!bytes":
+		return []byte(node.Value)
 	case node.Tag == "!regex":
 		return quoting.Regex(node.Value)
 	case node.Tag == "!time":

@@ -34,7 +34,7 @@ cases:
       - INSERT INTO headed SELECT s FROM u WHERE s = ?
 
   - name: bytes that become a string
-    arguments: [!!binary YSxi]
+    arguments: [!bytes "a,b"]
     refused: separator
     statements:
       - INSERT INTO commas SELECT n, decode(concat(b, ?), 'UTF-8'), b, p FROM u

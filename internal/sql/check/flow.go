@@ -46,9 +46,9 @@ type tracer struct {
 	steps int
 
 	// The state of one trace.
-	flows   []flow
-	pending []request
-	seen    map[request]bool
+	flows []flow
+	// parts holds the requests that were made while isPart was set, and wholes the others.
+	wholes, parts requests
 	// isPart is that of the flows into the expression that is being followed.
 	isPart bool
 }
@@ -59,7 +59,12 @@ type request struct {
 	name     string
 	position int
 	depth    int
-	isPart   bool
+}
+
+// requests is a queue that takes each request once.
+type requests struct {
+	pending []request
+	seen    map[request]bool
 }
 
 // allColumns and byName are the positions of requests that have none.
@@ -96,18 +101,25 @@ func (t *tracer) trace(query *outline.Query, position int) (flows []flow, ok boo
 	if len(query.Branches) == 0 || !t.step(len(t.Opaque)) {
 		return nil, false
 	}
-	t.flows, t.pending, t.seen, t.isPart = nil, nil, map[request]bool{}, false
+	t.flows, t.isPart = nil, false
+	t.wholes, t.parts = requests{seen: map[request]bool{}}, requests{seen: map[request]bool{}}
 	for _, span := range t.Opaque {
 		t.allMarkers(span, 0)
 	}
 	t.ask(request{query: query, position: position})
-	for len(t.pending) > 0 && t.step(1) {
-		next := t.pending[0]
-		t.pending, t.isPart = t.pending[1:], next.isPart
-		t.answer(next)
-	}
+	t.answerAll(&t.wholes)
+	t.isPart = true
+	t.answerAll(&t.parts)
 	slices.SortStableFunc(t.flows, func(a, b flow) int { return a.Token - b.Token })
 	return t.flows, t.steps > 0
+}
+
+func (t *tracer) answerAll(queue *requests) {
+	for len(queue.pending) > 0 && t.step(1) {
+		next := queue.pending[0]
+		queue.pending = queue.pending[1:]
+		t.answer(next)
+	}
 }
 
 // everyFlow takes each marker for a flow, for want of a trace.
@@ -125,10 +137,13 @@ func (t *tracer) everyFlow() []flow {
 const rowsDepth = -2
 
 func (t *tracer) ask(r request) {
-	r.isPart = t.isPart
-	if r.depth = min(max(r.depth, -maxDepth), maxDepth); t.step(1) && !t.seen[r] {
-		t.seen[r] = true
-		t.pending = append(t.pending, r)
+	queue := &t.wholes
+	if t.isPart {
+		queue = &t.parts
+	}
+	if r.depth = min(max(r.depth, -maxDepth), maxDepth); t.step(1) && !queue.seen[r] {
+		queue.seen[r] = true
+		queue.pending = append(queue.pending, r)
 	}
 }
 

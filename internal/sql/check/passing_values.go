@@ -91,8 +91,8 @@ func (g *guard) checkWrite(write outline.Write) error {
 			return errorAt(flows[i].Token, err)
 		}
 	}
-	suspects, isExact := g.suspectsByColumn(write, to)
-	if !traced || !isExact {
+	suspects, byColumn := g.suspectsByColumn(write, to)
+	if !byColumn {
 		suspects = g.suspects(to, storage.AnyColumn, flows)
 	}
 	guilty, err := g.firstDamaged(to, suspects)
@@ -143,7 +143,7 @@ type suspect struct {
 
 // suspectsByColumn traces each column by itself, and reports whether it could.
 func (g *guard) suspectsByColumn(write outline.Write, to *destination) (suspects []suspect, ok bool) {
-	if to.fields == nil || len(write.Rows.Branches) == 0 {
+	if to.fields == nil || len(write.Rows.Branches) == 0 || !g.step(len(to.fields)) {
 		return nil, false
 	}
 	for position, column := range to.fields {
