@@ -15,6 +15,7 @@ import (
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
@@ -43,7 +44,8 @@ func newFuzzCatalog() fuzzCatalog {
 
 // FuzzBindKeepsTheTokens shows that the tokens sent are the template's, with
 // each marker replaced by exactly its argument. A name may be repaired, a
-// partition value be spelt another way, and a MERGE gain parentheses.
+// partition value be spelt another way, and a MERGE gain parentheses. A number
+// that is compared may be spelt for its column, and must then only be sound text.
 func FuzzBindKeepsTheTokens(f *testing.F) {
 	f.Add("SELECT ?,?,? FROM t", "it's", int64(-5), false)
 	f.Add("SELECT 7-?-?.?'a'`b`/*?*/--?\r?e1", `\`, int64(-1), false)
@@ -51,6 +53,7 @@ func FuzzBindKeepsTheTokens(f *testing.F) {
 	f.Add("LOAD DATA INPATH ? INTO TABLE ? PARTITION (a=?)", `a"\\`, int64(-3), false)
 	f.Add("կ? _c0 `İ` t.date", "0", int64(-38), true)
 	f.Add("SELECT ?", "\x0012", int64(0), false)
+	f.Add("DELETE FROM t WHERE p<?OR(?)BETWEEN?AND?--", "-12345678901234567891", int64(0), false)
 	for _, file := range readCaseFiles(f) {
 		for _, c := range file.Cases {
 			for i, statement := range c.Statements {
@@ -76,7 +79,12 @@ func FuzzBindKeepsTheTokens(f *testing.F) {
 			require.ErrorAs(t, err, new(*rewrite.Error))
 			return
 		}
-		requireSameTokens(t, outlineOf(t, template, syntax), bound.SQL, args, syntax)
+		before := outlineOf(t, template, syntax)
+		if isLong := len(strconv.FormatInt(number/2, 10)) > 15; before.Comparisons != nil && (isLong || literal.IsNumber(text)) {
+			require.NotNil(t, outlineOf(t, bound.SQL, syntax))
+		} else {
+			requireSameTokens(t, before, bound.SQL, args, syntax)
+		}
 		if bound.Settings["hive.variable.substitute"] == "" {
 			require.Subset(t, reference.FindAllString(template, -1), reference.FindAllString(bound.SQL, -1), "an argument made a variable")
 		}

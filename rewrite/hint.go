@@ -4,24 +4,32 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/outline"
 )
 
 var (
 	complexMismatch = regexp.MustCompile(`(Cannot convert column|Argument type mismatch).*(array|map|struct)<`)
+	complexCompared = regexp.MustCompile(`(Type mismatch( in \w+|:)|should be the same type!).*(array|map|struct)<`)
+	unsafeCompare   = regexp.MustCompile(`Unsafe compares between different types`)
+	listMismatch    = regexp.MustCompile(`arguments for IN should be the same type|same type with that after CASE`)
 	brokenJobFile   = regexp.MustCompile(`Invalid UTF-16 surrogate|Illegal character entity|SAXParseException.*job\.xml`)
 )
 
 // Hint returns advice to go with the server's error message for this
 // statement, or "". Hive's parse errors do not say when the cause is a reserved
 // word used as a name, and that is repaired only where one reading exists. Nor do
-// its type errors say how to give a complex argument another type, nor its XML
+// its type errors say how to give an argument another type, nor its XML
 // errors that a character of the statement is the cause.
 func (s *Statement) Hint(message string) string {
 	if s.NumInput() > 0 && complexMismatch.MatchString(message) {
 		return "Hive converts nothing inside an ARRAY, a MAP or a STRUCT; give the argument its column's type with hivetype.As"
+	}
+	if hint := s.comparisonHint(message); hint != "" {
+		return hint
 	}
 	if brokenJobFile.MatchString(message) {
 		return "Hive copies the statement into a job's XML file, which cannot hold a control character, " +
@@ -41,6 +49,61 @@ func (s *Statement) Hint(message string) string {
 		}
 	}
 	return ""
+}
+
+// comparisonHint is Hint for a comparison that the server refuses for its types.
+func (s *Statement) comparisonHint(message string) string {
+	binary := []outline.Operator{outline.Equal, outline.Same, outline.AtLeast, outline.AtMost, outline.When}
+	var arguments, advice string
+	switch {
+	case s.plan == nil:
+	case unsafeCompare.MatchString(message):
+		arguments = s.comparedArguments(binary...)
+		advice = "a DOUBLE would lose digits there, so bind a hivetype.Decimal or an integer for a column of numbers, " +
+			"and a string for one of text"
+	case complexCompared.MatchString(message):
+		arguments = s.comparedArguments(outline.Equal, outline.Same, outline.In)
+		advice = "Hive converts nothing inside an ARRAY, a MAP or a STRUCT, so give it the column's type with hivetype.As"
+	case listMismatch.MatchString(message):
+		arguments = s.comparedArguments(outline.In, outline.When)
+		advice = "Hive does not convert it in IN or CASE, so give it the column's type with hivetype.As"
+	}
+	if arguments == "" {
+		return ""
+	}
+	return arguments + " may have another type than what it is compared with; " + advice
+}
+
+// maxNamed is how many arguments a hint names.
+const maxNamed = 5
+
+// comparedArguments names those that some operators compare, as in "argument 2 or 3". Hive's
+// message cannot tell which is at fault: its positions are those of the text that was sent.
+func (s *Statement) comparedArguments(operators ...outline.Operator) string {
+	var names []string
+	for _, comparison := range s.plan.Comparisons {
+		for _, operand := range comparison.Operands {
+			if operand.Kind != outline.Marker || !slices.Contains(operators, comparison.Operator) {
+				continue
+			}
+			name := s.plan.ParameterName(s.plan.MarkersIn(operand.Range)[0].Parameter)
+			switch {
+			case slices.Contains(names, name):
+			case len(names) == maxNamed:
+				return "argument " + strings.Join(names, ", ") + " or another"
+			default:
+				names = append(names, name)
+			}
+		}
+	}
+	switch last := len(names) - 1; last {
+	case -1:
+		return ""
+	case 0:
+		return "argument " + names[0]
+	default:
+		return "argument " + strings.Join(names[:last], ", ") + " or " + names[last]
+	}
 }
 
 // failsNear reports whether a parse error, in upper case, points at a token or at

@@ -5,6 +5,7 @@ type Facts struct {
 	Statements
 	Values
 	Storage
+	Comparisons
 	Partitions
 	Names
 	Catalog
@@ -95,6 +96,27 @@ type Storage struct {
 	// KeepsTimesInJavaZone tells that a TIMESTAMP is an instant in the zone of the
 	// server's JVM everywhere, and not only in Parquet and Avro files.
 	KeepsTimesInJavaZone bool
+}
+
+// Comparisons is how a server compares a column with a constant of another type.
+type Comparisons struct {
+	// ComparesDecimalWithTextAsDouble tells that = and < take a DECIMAL column and a
+	// string through DOUBLE, and neither convert the string nor refuse it.
+	ComparesDecimalWithTextAsDouble bool
+	// KeepsTypesOfNegativeNumbers tells that = and < do not give a number its column's type if it has a sign.
+	KeepsTypesOfNegativeNumbers bool
+	// InUsesCommonType tells that IN takes a column and its list to a common type,
+	// and does not give each element the column's.
+	InUsesCommonType bool
+	// InComparesNumbersAsText tells that this type is STRING for a number and a string.
+	InComparesNumbersAsText bool
+	// InRoundsShortDecimals tells that a vectorized IN can round a DECIMAL column unless each element has its type.
+	InRoundsShortDecimals bool
+	// TurnsEqualBoundsAround tells that x BETWEEN 1 AND 1 becomes 1 BETWEEN x AND x, in
+	// which a vectorized job takes a DECIMAL constant for a DECIMAL(38,18).
+	TurnsEqualBoundsAround bool
+	// VarcharHasNoTypeWithNumbers tells that IF and IN refuse a VARCHAR or a CHAR beside a number.
+	VarcharHasNoTypeWithNumbers bool
 }
 
 // Partitions is how a server names and finds partitions.

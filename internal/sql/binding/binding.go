@@ -3,6 +3,7 @@ package binding
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/hiveq/hiveq/internal/sql/lex"
 )
@@ -68,11 +69,15 @@ func (b Binding) Name(tokens lex.Range) []string {
 // that token is a marker.
 func (t *Template) ArgumentError(token int, err error) error {
 	for _, marker := range t.MarkersIn(lex.One(token)) {
-		if name := t.Parameters[marker.Parameter].Name; name != "" {
-			err = fmt.Errorf("argument :%s: %w", name, err)
-		} else {
-			err = fmt.Errorf("argument %d: %w", marker.Parameter+1, err)
-		}
+		err = fmt.Errorf("argument %s: %w", t.ParameterName(marker.Parameter), err)
 	}
 	return ErrorAt(token, err)
+}
+
+// ParameterName is what a message calls a parameter: its :name, or its number from 1.
+func (t *Template) ParameterName(parameter int) string {
+	if name := t.Parameters[parameter].Name; name != "" {
+		return ":" + name
+	}
+	return strconv.Itoa(parameter + 1)
 }

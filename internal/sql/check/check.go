@@ -31,6 +31,8 @@ type Amendments struct {
 	Values map[int]literal.Value
 	// Casts are in order, and do not overlap.
 	Casts []Cast
+	// Corrections are in order, and do not overlap.
+	Corrections []Correction
 }
 
 // Cast is an expression that is to be converted before Hive brings it to one type with an argument.
@@ -63,6 +65,7 @@ var rules = [...]func(*checker) error{
 	(*checker).checkColumnsOfValues,
 	(*checker).checkCommaColumns,
 	(*checker).checkPassingValues,
+	(*checker).checkComparisons,
 }
 
 // Template applies the rules that need neither arguments nor a catalog.

@@ -143,7 +143,7 @@ func (r *reader) castArguments() (args []Expr, castType lex.Range) {
 	}
 	start := r.pos
 	r.dataType(nil)
-	castType = r.since(start)
+	castType, r.HasCast = r.since(start), true
 	if r.accept("FORMAT") {
 		format := Expr{Range: r.since(r.take(Constant)), Constant: true}
 		if r.Kind(format.From) == lex.Marker {

@@ -71,32 +71,59 @@ func (r *reader) apply(start int, name string, args ...Expr) Expr {
 	return e
 }
 
-// expression reads the following. The precedence among these operators does
-// not matter, as none of them passes an operand on.
+// expression reads the following. None of these operators passes an operand on, so
+// their precedence matters only to a [Comparison], which is all that stands between
+// one AND or OR and the next.
 //
-//	concatenation { operator concatenation | IS [NOT] truth | [NOT] IN list }
+//	concatenation { operator concatenation | IS [NOT] truth | [NOT] IN list | [NOT] BETWEEN bounds }
 func (r *reader) expression() Expr {
 	e := r.concatenation()
+	// subject is the first operand after AND or OR, until an operator has taken it.
+	// isSure tells that no AND can belong to an earlier BETWEEN.
+	subject, negated, isSure := e, false, true
 	for {
+		var next Expr
 		constant := true
 		switch r.word {
-		case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "&", "|",
-			"AND", "OR", "LIKE", "RLIKE", "REGEXP", "BETWEEN":
+		case "AND", "OR":
+			r.next()
+			operand := r.concatenation()
+			if constant = operand.Constant; isSure {
+				next = operand
+			}
+		case "=", "==":
+			constant = r.binary(subject, Equal, false)
+		case "<=>":
+			constant = r.binary(subject, Same, false)
+		case "<>", "!=":
+			constant = r.binary(subject, Equal, true)
+		case ">=", "<":
+			constant = r.binary(subject, AtLeast, r.word == "<")
+		case "<=", ">":
+			constant = r.binary(subject, AtMost, r.word == ">")
+		case "&", "|", "LIKE", "RLIKE", "REGEXP":
 			r.next()
 			constant = r.concatenation().Constant
 		case "NOT":
-			next := r.peek(1)
-			if next != "IN" && next != "LIKE" && next != "RLIKE" && next != "REGEXP" && next != "BETWEEN" {
+			word := r.peek(1)
+			if word != "IN" && word != "LIKE" && word != "RLIKE" && word != "REGEXP" && word != "BETWEEN" {
 				return e
 			}
 			r.next()
+			negated = true
+			continue
+		case "BETWEEN":
+			var lacksAnd bool
+			constant, lacksAnd = r.bounds(subject, negated)
+			isSure = isSure && !lacksAnd
 		case "IN":
 			r.next()
-			constant = r.inList()
+			constant = r.inList(subject, negated)
 		case "IS":
 			r.next()
-			if r.accept("NOT"); r.accept("DISTINCT", "FROM") {
-				constant = r.concatenation().Constant
+			if isNot := r.accept("NOT"); r.at("DISTINCT", "FROM") {
+				r.next()
+				constant = r.binary(subject, Same, !isNot)
 			} else {
 				r.acceptAny("NULL", "TRUE", "FALSE", "UNKNOWN")
 			}
@@ -104,19 +131,49 @@ func (r *reader) expression() Expr {
 			return e
 		}
 		e = Expr{Range: r.since(e.From), Constant: e.Constant && constant}
+		subject, negated = next, false
 	}
+}
+
+// binary reads operator concatenation, and reports whether that is constant.
+func (r *reader) binary(subject Expr, operator Operator, negated bool) bool {
+	r.next()
+	other := r.concatenation()
+	r.compare(operator, negated, subject, other)
+	return other.Constant
+}
+
+// bounds reads BETWEEN concatenation [AND concatenation], and reports whether that
+// is constant, and whether the AND is yet to come.
+func (r *reader) bounds(subject Expr, negated bool) (constant, lacksAnd bool) {
+	r.next()
+	low := r.concatenation()
+	if !r.accept("AND") {
+		return low.Constant, true
+	}
+	high := r.concatenation()
+	r.compare(Between, negated, subject, low, high)
+	return low.Constant && high.Constant, false
 }
 
 // inList reads "(" expression { "," expression } ")" or "(" query ")", and
 // reports whether it is constant.
-func (r *reader) inList() bool {
+func (r *reader) inList(subject Expr, negated bool) bool {
 	switch {
 	case r.word != "(":
 		return r.operand().Constant
 	case r.Kind(r.pos+1) != lex.Marker || r.peek(2) != ")":
-		return r.group().Constant
+		list := r.group()
+		// The list is a tuple by its own parentheses, and not by those of its only element.
+		if list.Kind == Applied && len(list.Inner.Args) > 1 && list.Inner.Function == "STRUCT" &&
+			list.Inner.Args[0].From == list.From+1 {
+			r.compare(In, negated, subject, list.Inner.Args...)
+		}
+		return list.Constant
 	}
+	list := Expr{Range: lex.One(r.pos + 1), Kind: Marker, Constant: true}
 	r.parenthesized(func() { r.take(List) })
+	r.compare(In, negated, subject, list)
 	return true
 }
 
@@ -162,6 +219,7 @@ func (r *reader) operand() Expr {
 		e = r.elements(e)
 	}
 	if e.From > start {
+		r.prefixed = e
 		return Expr{Range: r.since(start), Constant: e.Constant}
 	}
 	return e
@@ -377,15 +435,20 @@ func (r *reader) expressionOrQuery() Expr {
 // caseExpression reads CASE [expression] { WHEN expression THEN expression } [ELSE expression] END.
 func (r *reader) caseExpression() Expr {
 	start, constant := r.pos, true
-	var results []Expr
+	var subject Expr
+	var choices, results []Expr
 	r.nested(func() {
 		if r.next(); r.word != "WHEN" {
-			constant = r.expression().Constant
+			subject = r.expression()
+			constant = subject.Constant
 		}
 		for {
 			switch {
 			case r.accept("WHEN"):
-				constant = r.expression().Constant && constant
+				choice := r.expression()
+				if constant = constant && choice.Constant; !subject.IsEmpty() {
+					choices = append(choices, choice)
+				}
 			case r.acceptAny("THEN", "ELSE"):
 				results = append(results, r.expression())
 			default:
@@ -396,6 +459,7 @@ func (r *reader) caseExpression() Expr {
 	if !r.accept("END") {
 		return Expr{Range: r.since(start), Kind: Opaque}
 	}
+	r.record(Comparison{Range: r.since(start), Operator: When}, subject, choices)
 	e := r.apply(start, Choice, results...)
 	e.Constant = e.Constant && constant
 	return e

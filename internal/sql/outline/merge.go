@@ -44,6 +44,7 @@ func (r *reader) merge() {
 		merge.Source = r.mergeSource(scope)
 	}
 	scope.add(Source{Table: merge.Target, Alias: merge.Alias})
+	r.scope = scope
 	insert := Write{Table: merge.Target}
 	for !r.atClose() {
 		start := r.pos

@@ -45,6 +45,10 @@ type Statement struct {
 	Writes []Write
 	// Changes lists what an UPDATE stores, or each UPDATE and INSERT of a MERGE.
 	Changes []Write
+	// Comparisons lists those in which a marker is an operand, in the order in which they end.
+	Comparisons []Comparison
+	// HasCast tells that a CAST gives some expression a type.
+	HasCast bool
 	// Specs lists, in order, the partition specs that have a static value, and any of a TRUNCATE.
 	Specs []Spec
 	// Definition is what a CREATE or an ALTER defines, or nil.

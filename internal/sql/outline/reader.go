@@ -34,7 +34,11 @@ type reader struct {
 	place Place
 	// references are the entries of Reserved that may refer to a name which the statement defines.
 	references []int
-	depth      int
+	// operands is where those of the next comparison are put.
+	operands []Expr
+	// prefixed is what came after the latest sign or NOT.
+	prefixed Expr
+	depth    int
 	// itemDepth is the depth of the select item that is being read, or -1.
 	itemDepth int
 	// operatorEnd is the token after the latest set operator, or -1.

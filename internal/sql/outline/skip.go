@@ -54,6 +54,6 @@ func (r *reader) boundList() bool {
 		return false
 	}
 	r.next()
-	r.inList()
+	r.inList(Expr{}, false)
 	return true
 }

@@ -55,7 +55,8 @@ func (r *reader) update() {
 	r.Verb = Update
 	r.next()
 	table := r.tableName()
-	r.assignments(table, &Scope{Sources: []Source{{Table: table, Alias: r.alias()}}})
+	r.scope = &Scope{Sources: []Source{{Table: table, Alias: r.alias()}}}
+	r.assignments(table, r.scope)
 	r.queryClause()
 }
 
@@ -89,7 +90,6 @@ func (r *reader) delete() {
 	r.Verb = Delete
 	r.next()
 	r.accept("FROM")
-	r.tableName()
-	r.alias()
+	r.scope = &Scope{Sources: []Source{{Table: r.tableName(), Alias: r.alias()}}}
 	r.queryClause()
 }

@@ -117,7 +117,7 @@ func (r *renderer) write(tokens lex.Range) error {
 			break
 		}
 		if cast.From > tokens.From {
-			if err := r.writeEdited(lex.Range{From: tokens.From, To: cast.From}); err != nil {
+			if err := r.writeCorrected(lex.Range{From: tokens.From, To: cast.From}); err != nil {
 				return err
 			}
 			if r.out = append(r.out, r.before(cast.From)...); !strings.ContainsRune(" \t\n(,=", rune(r.out[len(r.out)-1])) {
@@ -125,7 +125,7 @@ func (r *renderer) write(tokens lex.Range) error {
 			}
 		}
 		r.out = append(r.out, "CAST("...)
-		if err := r.writeEdited(cast.Range); err != nil {
+		if err := r.writeCorrected(cast.Range); err != nil {
 			return err
 		}
 		r.out = append(r.out, " AS "+strings.ToUpper(cast.Type.String())+")"...)
@@ -134,10 +134,10 @@ func (r *renderer) write(tokens lex.Range) error {
 		}
 		r.out = append(r.out, r.before(tokens.From)...)
 	}
-	return r.writeEdited(tokens)
+	return r.writeCorrected(tokens)
 }
 
-// writeEdited is write for tokens without casts.
+// writeEdited is write for tokens without casts and corrections.
 func (r *renderer) writeEdited(tokens lex.Range) error {
 	offset := r.Offset(tokens.From)
 	for _, e := range r.editsIn(tokens) {
