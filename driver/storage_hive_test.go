@@ -127,6 +127,15 @@ func TestANewTableIsRefusedJustIfItsFilesAlterTheValue(t *testing.T) {
 	assert.Equal(t, [][]string{{"a\nb"}}, testhive.Query(t, session, "SELECT * FROM by_default"))
 }
 
+func TestEveryColumnOfCSVIsAString(t *testing.T) {
+	db := testhive.Start(t).DB
+	testhive.Exec(t, db, "CREATE TABLE t (n INT, d DATE, v VARCHAR(2)) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'")
+	testhive.Exec(t, db, "INSERT INTO t SELECT ?, ?, coalesce(?, s) FROM (SELECT 'abc' AS s) q", "007", "01/31/2024", nil)
+	assert.Equal(t, [][]string{{"007", "01/31/2024", "abc"}}, testhive.Query(t, db, "SELECT * FROM t"))
+	_, err := db.Exec("INSERT INTO t VALUES (?, ?, ?)", 1, nil, "a")
+	assert.ErrorContains(t, err, "OpenCSVSerde has no NULL")
+}
+
 func TestZerosOfBothSignsAreRefusedJustIfORCAltersThem(t *testing.T) {
 	s := startStorage(t)
 	minus := math.Copysign(0, -1)

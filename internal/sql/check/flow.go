@@ -199,11 +199,11 @@ func (t *tracer) follow(e outline.Expr, scope *outline.Scope, depth int, constan
 }
 
 // isSkippedNull tells a bound NULL for which COALESCE takes its next argument.
-func (t *tracer) isSkippedNull(call *outline.Inner, argument int) bool {
+func (c *checker) isSkippedNull(call *outline.Inner, argument int) bool {
 	if call.Function != "COALESCE" && call.Function != "NVL" || call.Args[argument].Kind != outline.Marker {
 		return false
 	}
-	v := t.valueAt(call.Args[argument].From)
+	v := c.valueAt(call.Args[argument].From)
 	return v != nil && v.Kind == literal.Null
 }
 

@@ -138,7 +138,13 @@ func (r *resolver) call(e outline.Expr, scope *outline.Scope, row int) *origin {
 	if slices.ContainsFunc(args, r.isListOfNames) && form == built {
 		return r.opaque(e.Range, scope)
 	}
-	return originOf(form, function, r.expressions(args, scope, row)...)
+	parts := r.expressions(args, scope, row)
+	for i := range parts {
+		if r.isSkippedNull(e.Inner, i) {
+			parts[i] = &origin{typ: &hivetype.Type{}} // as the word NULL is
+		}
+	}
+	return originOf(form, function, parts...)
 }
 
 func (r *resolver) expressions(list []outline.Expr, scope *outline.Scope, row int) []*origin {

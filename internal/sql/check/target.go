@@ -81,7 +81,9 @@ func (c *checker) targetOf(write outline.Write) (*target, error) {
 		return nil, err
 	}
 	if c.targets[table] == nil {
-		t := &target{name: name, table: table, judge: c.judgeOf(name, table), all: table.fields(), positions: map[string]int{}}
+		stored := *table
+		stored.Columns = storage.StoredColumns(table.SerDe, table.Columns)
+		t := &target{name: name, table: table, judge: c.judgeOf(name, &stored), all: stored.fields(), positions: map[string]int{}}
 		for i, f := range t.all {
 			t.positions[f.name] = i
 		}

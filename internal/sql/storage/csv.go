@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
 
@@ -17,6 +18,19 @@ type csv struct {
 	separator, quote rune
 	// The writer's escape is a quote unless the table gives another. The reader's is then a backslash.
 	writerEscape, readerEscape rune
+}
+
+// StoredColumns returns the columns of a table with the types that Hive converts to when it
+// writes. For OpenCSVSerde that is STRING, although Hive 4 describes the declared types.
+func StoredColumns(serDe string, columns []hivetype.Member) []hivetype.Member {
+	if serDe != openCSVSerDe {
+		return columns
+	}
+	stored := slices.Clone(columns)
+	for i := range stored {
+		stored[i].Type = hivetype.Type{Kind: hivetype.KindString}
+	}
+	return stored
 }
 
 func newCSV(j *Judge) csv {

@@ -48,9 +48,13 @@ func (j *Judge) checkInstantAsText(t time.Time, wayOut string) error {
 
 // isSkipped reports whether the clocks of a zone never show a reading.
 func isSkipped(reading time.Time, zone *time.Location) bool {
+	return instantOf(reading, zone).Format(time.DateTime) != reading.Format(time.DateTime)
+}
+
+// instantOf returns the time at which the clocks of a zone show a reading.
+func instantOf(reading time.Time, zone *time.Location) time.Time {
 	year, month, day := reading.Date()
-	there := time.Date(year, month, day, reading.Hour(), reading.Minute(), reading.Second(), 0, zone)
-	return there.Format(time.DateTime) != reading.Format(time.DateTime)
+	return time.Date(year, month, day, reading.Hour(), reading.Minute(), reading.Second(), reading.Nanosecond(), zone)
 }
 
 // isRepeat reports whether the clocks of t's location have shown its reading before.

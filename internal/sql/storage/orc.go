@@ -19,9 +19,13 @@ func (j *Judge) checkORC(v typed) error {
 	if !ok {
 		return nil
 	}
+	instant := reading
+	if j.table.Facts.KeepsTimesInJavaZone && reading.Nanosecond() > 0 && reading.Year() <= 1970 {
+		instant = instantOf(reading, j.serverZone())
+	}
 	// ORC rounds the seconds before 1970 towards zero, and its reader undoes that only below zero.
 	const wayOut = "drop the fraction, or store the table as Parquet"
-	switch seconds, fraction := reading.Unix(), time.Duration(reading.Nanosecond()); {
+	switch seconds, fraction := instant.Unix(), time.Duration(instant.Nanosecond()); {
 	case seconds == -1 && fraction >= time.Millisecond:
 		return damage("ORC would move a time in the last second of 1969 on by one second", wayOut)
 	case seconds < 0 && fraction > 0 && fraction < time.Millisecond && j.table.Facts.ORCMovesSmallFractions:

@@ -21,8 +21,9 @@ func (j *Judge) checkParquet(v typed) error {
 	}
 	// The settings are read only for a time that one of them would alter.
 	var asInt96 error
-	if j.table.Facts.StoresHybridDays && isSkippedDay(reading) {
-		asInt96 = damage("a Parquet TIMESTAMP has no days from 5 to 14 October 1582, and Hive would store another day",
+	isNearReform := reading.Year() == 1582 && reading.Month() == time.October
+	if j.table.Facts.StoresHybridDays && isNearReform && isSkippedDay(instantOf(reading, j.serverZone()).UTC()) {
+		asInt96 = damage("a Parquet TIMESTAMP has no days from 5 to 14 October 1582 in UTC, and Hive would store another day",
 			"set "+parquetInt64+"=true")
 	}
 	asInt96 = cmp.Or(asInt96, j.checkJavaZone(v, reading))

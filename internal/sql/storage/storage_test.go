@@ -46,6 +46,10 @@ func TestWhatOptionsChange(t *testing.T) {
 		{storedAs: "avro", settings: oslo, typ: "timestamp", value: "2024-10-27 02:30:00"},
 		{storedAs: "orc", settings: oslo, typ: "timestamp", value: "2024-03-31 02:30:00"},
 		{hive: 2, storedAs: "orc", settings: oslo, typ: "timestamp", value: "2024-03-31 02:30:00", refused: "Europe/Oslo"},
+		{hive: 2, storedAs: "orc", settings: oslo, typ: "timestamp", value: "1970-01-01 00:59:59.5", refused: "last second"},
+		{hive: 2, storedAs: "orc", settings: oslo, typ: "timestamp", value: "1969-12-31 23:59:59.5"},
+		{storedAs: "orc", settings: oslo, typ: "timestamp", value: "1969-12-31 23:59:59.5", refused: "last second"},
+		{storedAs: "parquet", settings: oslo, typ: "timestamp", value: "1582-10-15 00:00:00", refused: "October 1582"},
 
 		{storedAs: "rc", typ: "varchar(3)", value: "", refused: "NULL"},
 		{storedAs: "rc", typ: "array<timestamp>", value: []string{"0000-01-01"}, refused: "year 1"},
