@@ -2,6 +2,7 @@ package driver_test
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -266,6 +267,7 @@ func TestStaticAndDynamicKeysNameOnePartition(t *testing.T) {
 	for i, column := range []string{"s", "s", "raw"} {
 		requireRefusedValue(t, column, db, lose, rows[i:i+1])
 	}
+	testhive.Exec(t, db, lose, [][]any{{4, nil, nil}, {5, nil, nil}})
 	testhive.Exec(t, unchecked, lose, rows)
 	assert.ElementsMatch(t, [][]string{{"s=" + partition.Default + "/raw=" + partition.Default}, {"s=a/raw=61 62"}},
 		testhive.Query(t, db, "SHOW PARTITIONS lost"))
@@ -322,4 +324,47 @@ func TestAComparedInstantIsRefusedOnlyIfTheZonesDiffer(t *testing.T) {
 	var stored time.Time
 	require.NoError(t, other.QueryRowContext(t.Context(), "SELECT at FROM z").Scan(&stored))
 	assert.True(t, noon.Equal(stored), stored)
+}
+
+// A value that keeps its type is converted by Hive, which must agree with what it was judged as.
+func TestAValueThatIsAlsoComparedIsStoredAsBoundOrRefused(t *testing.T) {
+	db := testhive.Start(t).DB
+	noon := time.Date(2024, 1, 31, 12, 0, 0, 0, time.UTC)
+	var columns, items, names, tests, want []string
+	var args []any
+	for i, c := range []struct {
+		typ string
+		storedSample
+	}{
+		{"INT", storedSample{"007", "7"}}, {"INT", storedSample{"7.0", "7"}}, {"INT", storedSample{"1e3", "1000"}},
+		{"INT", storedSample{true, "1"}}, {"BIGINT", storedSample{float64(1 << 62), "4611686018427387904"}},
+		{"DOUBLE", storedSample{"1e3", "1000.0"}}, {"DECIMAL(9,2)", storedSample{"1.5e-1", "0.15"}},
+		{"DECIMAL(9,2)", storedSample{1.005, "1.01"}}, {"FLOAT", storedSample{0.1, "0.1"}},
+		{"BOOLEAN", storedSample{"false", "FALSE"}}, {"BOOLEAN", storedSample{"no", "FALSE"}}, {"BOOLEAN", storedSample{0, "FALSE"}},
+		{"BOOLEAN", storedSample{"yes", "TRUE"}}, {"STRING", storedSample{1e10, "1.0E10"}}, {"STRING", storedSample{[]byte("é"), "é"}},
+		{"DATE", storedSample{noon, "2024-01-31"}}, {"DATE", storedSample{"2024-01-31", "2024-01-31"}},
+		{"TIMESTAMP", storedSample{"2024-01-31", "2024-01-31 00:00:00"}},
+		{"TIMESTAMP", storedSample{"2024-01-31 12:00:00.500", "2024-01-31 12:00:00.5"}},
+	} {
+		name := fmt.Sprint("c", i)
+		columns, names = append(columns, name+" "+c.typ), append(names, name)
+		items, tests = append(items, "? AS "+name), append(tests, name+" IS NOT NULL")
+		args, want = append(args, c.arg), append(want, c.stored)
+	}
+	testhive.Exec(t, db, "CREATE TABLE w ("+strings.Join(columns, ", ")+") STORED AS ORC")
+	insert := "INSERT INTO w SELECT * FROM (SELECT " + strings.Join(items, ", ") + ") q WHERE " + strings.Join(tests, " OR ")
+	var refused []any
+	for {
+		_, err := db.ExecContext(t.Context(), insert, args...)
+		fault, isRefusal := errors.AsType[*rewrite.ValueError](err)
+		if !isRefusal {
+			require.NoError(t, err)
+			break
+		}
+		i := slices.Index(names, fault.Column)
+		refused, args[i], want[i] = append(refused, args[i]), nil, "NULL"
+	}
+	assert.Subset(t, []any{"1e3", "no", "false"}, refused)
+	texts := "CAST(" + strings.Join(names, " AS STRING), CAST(") + " AS STRING)"
+	assert.Equal(t, [][]string{want}, testhive.Query(t, db, "SELECT "+texts+" FROM w"))
 }

@@ -203,6 +203,7 @@ cases:
       - INSERT INTO three VALUES (${first}, ?)
       - INSERT INTO one SELECT ${column} FROM (SELECT ? AS x) q
       - INSERT INTO one SELECT TRANSFORM (?) USING 'cat' AS x
+      - ${verb} INTO one VALUES (?)
     arguments: [3000000000]
     accepted: true
   - name: strictness refuses it

@@ -47,6 +47,8 @@ type Statements struct {
 type Values struct {
 	// HasJulianGap tells that the calendar has no year 0, and goes from 4 to 15 October 1582.
 	HasJulianGap bool
+	// CastsEveryStringToTrue tells that as a BOOLEAN, only the empty string is false.
+	CastsEveryStringToTrue bool
 	// HasArraySlice tells that the function array_slice exists.
 	HasArraySlice bool
 	// OptimizerDropsIntegerTypes tells that the optimizer makes an INT of a literal such as 1L or 1Y.

@@ -61,16 +61,18 @@ func (c *checker) convertsAlike(v, fitted literal.Value, s *slot) bool {
 	case v.Kind == fitted.Kind, isText(kind) && v.Kind != literal.Instant, isNumber(kind) && v.Kind < literal.String:
 		return true
 	case isNumber(kind):
-		return v.Kind == literal.String && plainNumber.MatchString(v.Text)
+		return plainNumber.MatchString(v.Text) || !IsInteger(kind) && literal.IsNumber(v.Text)
 	case isWallClock(kind) && v.Kind == literal.String:
 		wanted, err := c.Writer().Text(fitted)
-		return err == nil && (v.Text == wanted || v.Text+" 00:00:00" == wanted)
+		zeros, isPrefix := strings.CutPrefix(v.Text, wanted)
+		return err == nil && (isPrefix && strings.Trim(zeros, ".0") == "" || v.Text+" 00:00:00" == wanted)
 	case isWallClock(kind):
 		return v.Kind == literal.Date || v.Kind == literal.Timestamp
 	case kind == hivetype.KindTimestampLocalTZ:
-		return v.Kind == literal.Timestamp && c.sessionZoneAgreesAt(fitted.Time)
+		return v.Kind == literal.String && v.Text == fitted.Text ||
+			v.Kind == literal.Timestamp && c.sessionZoneAgreesAt(fitted.Time)
 	case kind == hivetype.KindBoolean:
-		return v.Kind < literal.String || v.Kind == literal.String && fitted.Text == "true"
+		return v.Kind < literal.String || fitted.Text == "true" || v.Text == "false" && !c.Facts.CastsEveryStringToTrue
 	}
 	return s.typ.Kind == hivetype.KindBinary
 }

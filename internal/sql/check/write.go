@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/lex"
 	"github.com/hiveq/hiveq/internal/sql/outline"
@@ -15,8 +16,13 @@ import (
 // checkWrites gives each argument that is stored the type of its column, and
 // refuses one that the column or the table's files would not give back.
 func (c *checker) checkWrites() error {
-	if len(c.Writes)+len(c.Changes) == 0 || c.Options.Unchecked || c.isDraft ||
-		c.catalog == nil && !c.Options.StrictWrites || c.firstValueIn(lex.Range{To: c.Len()}) == 0 {
+	if c.Options.Unchecked || c.isDraft || c.catalog == nil && !c.Options.StrictWrites {
+		return nil
+	}
+	if err := c.checkOpaqueWrite(); err != nil || len(c.Writes)+len(c.Changes) == 0 {
+		return err
+	}
+	if c.firstValueIn(lex.Range{To: c.Len()}) == 0 {
 		return nil
 	}
 	// The tables that are read are looked up only if their columns turn out to matter.
@@ -31,6 +37,23 @@ func (c *checker) checkWrites() error {
 	}
 	return err
 }
+
+// checkOpaqueWrite has strictness refuse a value in unknown syntax, if the statement may be a write.
+func (c *checker) checkOpaqueWrite() error {
+	hasUnknownVerb := c.Verb == outline.Other && len(c.Opaque) > 0 && c.Opaque[0].From == 0
+	if !c.Options.StrictWrites || len(c.Writes) == 0 && c.Verb != outline.Update && c.Merge == nil && !hasUnknownVerb {
+		return nil
+	}
+	for _, span := range c.Opaque {
+		if marker := c.firstValueIn(span); marker != 0 {
+			return c.ArgumentError(marker, errUntold)
+		}
+	}
+	return nil
+}
+
+var errUntold = errors.New("strict_writes needs to know which column this is stored in, and its type; " +
+	"name the columns, and use no variable or unknown syntax on the way there")
 
 // writePlan is where the arguments of a statement are stored, and how they are to be sent.
 type writePlan struct {
@@ -117,9 +140,10 @@ func (p *writePlan) assignmentsOf(write outline.Write) ([]assignment, error) {
 }
 
 // wrongWidth refuses rows that Hive would refuse too, unless the definition that is known is
-// no longer the table's. A variable may stand for any number of values.
+// no longer the table's. A variable may stand for any number of values, and what a static key
+// of an Iceberg table stands for is its handler's to say.
 func (p *writePlan) wrongWidth(write outline.Write, t *target, has, wants, marker int) error {
-	if lex.HasVariable(p.Span(lex.Range{To: p.Len()})) || t.table.SerDe == "" && write.StaticKeys != nil {
+	if lex.HasVariable(p.Span(lex.Range{To: p.Len()})) || iceberg.Is(t.table.Properties) && write.StaticKeys != nil {
 		return p.cannotTell(marker)
 	}
 	return errorAt(write.Table.From, fmt.Errorf("each row has %s, but this write to %s takes %d",
@@ -131,8 +155,7 @@ func (p *writePlan) cannotTell(marker int) error {
 	if p.lacksColumns = true; !p.Options.StrictWrites {
 		return nil
 	}
-	return p.ArgumentError(marker, errors.New("strict_writes needs to know which column this is stored in, "+
-		"and its type; name the columns, and use no variable or unknown syntax on the way there"))
+	return p.ArgumentError(marker, errUntold)
 }
 
 // way is what lies between an origin and the column that it is stored in.
