@@ -97,6 +97,15 @@ func TestWhatHiveHandsToIceberg(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(plan), "0.123456789012345679 ")
 	})
 
+	t.Run("values go to the columns in the table's order", func(t *testing.T) {
+		testhive.Exec(t, s, "SET standin.accept=true")
+		testhive.Exec(t, s, "SET hive.explain.user=false")
+		for _, insert := range []string{"PARTITION (k='a') SELECT 1, ?", "PARTITION (k) SELECT 'a', 1, ?"} {
+			plan := fmt.Sprint(testhive.Query(t, s, "EXPLAIN INSERT INTO t "+insert, "7e1"))
+			assert.Regexp(t, `'a' \(type: string\), 1 \(type: decimal\(38,20\)\), 70 \(type: int\)`, plan)
+		}
+	})
+
 	t.Run("the catalog", func(t *testing.T) {
 		partitions, err := metadata.Partitions(t.Context(), s, metadata.TableName{Name: "t"}, nil)
 		require.NoError(t, err)

@@ -50,6 +50,11 @@ cases:
     statements: ["INSERT INTO times PARTITION (p) SELECT 1, ?"]
     arguments: [!time 2020-01-01T00:00:00Z]
     refused: would be its twin
+  - name: a CAST is sent as it is, and so makes none
+    hive: "2.3"
+    statements: ["INSERT INTO times PARTITION (p) SELECT 1, CAST(? AS TIMESTAMP)"]
+    arguments: [!time 2020-01-01T00:00:00Z]
+    accepted: true
   - name: a twin that exists already is no reason
     hive: "3.1"
     statements: ["INSERT INTO ints SELECT 1, ?"]

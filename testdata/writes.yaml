@@ -161,6 +161,10 @@ cases:
     statements: ["INSERT INTO acid (id) VALUES (?), (1e0), (2), (NULL), (DEFAULT), (pow(2,3))"]
     arguments: [9007199254740993]
     sent: INSERT INTO acid (id) VALUES (9007199254740993), (CAST(1e0 AS BIGINT)), (2), (NULL), (DEFAULT), (CAST(pow(2,3) AS BIGINT))
+  - name: also in a CASE whose test is corrected
+    statements: ["UPDATE acid SET id = CASE n WHEN ? THEN ? ELSE 1e0 END"]
+    arguments: ["7", 9007199254740993]
+    sent: UPDATE acid SET id = CASE n WHEN 7 THEN 9007199254740993 ELSE CAST(1e0 AS BIGINT) END
   - name: that is not needed for a small number
     statements: ["UPDATE acid SET id = coalesce(id, ?)"]
     arguments: [7]

@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/literal"
@@ -21,8 +20,8 @@ func (c *checker) sentType(s *slot) *hivetype.Type {
 }
 
 // fitKey is [writePlan.fit] for a dynamic partition key.
-func (c *checker) fitKey(s *slot, given literal.Value) (literal.Value, error) {
-	key, v := partition.Key{Name: s.field.name, Type: *s.typ}, given
+func (c *checker) fitKey(s *slot, v literal.Value) (literal.Value, error) {
+	key := partition.Key{Name: s.field.name, Type: *s.typ}
 	if v.Kind == literal.String {
 		if v.Text == "" || v.Text == partition.Default {
 			return v, c.aboutValue(v, errDefaultPartition)
@@ -53,36 +52,40 @@ func (c *checker) fitKey(s *slot, given literal.Value) (literal.Value, error) {
 	case c.Facts.ConvertsDynamicKeys:
 		return fitted, nil
 	}
-	if text, err = key.Canonical(text, c.Options.Version); err != nil {
-		return v, err
-	}
-	return c.respelt(s, given, text)
+	text, err = key.Canonical(text, c.Options.Version)
+	return literal.Value{Kind: literal.String, Text: text}, err
 }
 
 var errDefaultPartition = errors.New("the row would go to the default partition, with those whose key is NULL; bind nil for that")
 
-// respelt returns the canonical text of a value. As with a static value, that is refused if
-// the table has only the partition that Hive would have made of the value as it was given.
-func (c *checker) respelt(s *slot, given literal.Value, canonical string) (literal.Value, error) {
-	spelling, err := c.spellingOf(given)
-	if err != nil || spelling == canonical {
-		return literal.Value{Kind: literal.String, Text: canonical}, err
+// checkRespelt refuses to send a dynamic value in its canonical spelling if the table has only the
+// partition that Hive would make of it as it was given. That is the rule for a static value too.
+func (c *checker) checkRespelt(s *slot) error {
+	if c.sentType(s) == s.typ {
+		return nil
 	}
-	if s.loneSpellings == nil {
-		layout := partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version}
-		stored, err := c.storedPartitions(s.target.name, layout)
-		if isDenied(err) && given.Kind == literal.String {
-			return given, nil
-		} else if err != nil && !isDenied(err) {
-			return given, err
+	var lone map[string]bool
+	i := -1
+	for given := range c.valuesIn(s) {
+		i++
+		spelling, err := c.spellingOf(given.Value)
+		if err != nil || spelling == s.fitted[i].Text {
+			continue
 		}
-		s.loneSpellings = loneSpellings(stored.all, s.target.positions[s.field.name]-len(s.target.table.Columns))
+		stored, err := c.storedPartitions(s.target.name, partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version})
+		switch {
+		case isDenied(err) && given.Kind == literal.String:
+			s.fitted[i].Text = spelling
+		case err != nil && !isDenied(err):
+			return errorAt(given.marker, err)
+		case lone == nil:
+			lone = loneSpellings(stored.all, s.target.positions[s.field.name]-len(s.target.table.Columns))
+		}
+		if lone[spelling] {
+			return c.refuse(&refusal{s, given.marker, given.row, c.aboutValue(given.Value, errTwin(spelling))})
+		}
 	}
-	if s.loneSpellings[spelling] {
-		return given, c.aboutValue(given, fmt.Errorf(
-			"the table stores this value as %q, and the canonical spelling would be its twin; %s", spelling, renameAdvice))
-	}
-	return literal.Value{Kind: literal.String, Text: canonical}, nil
+	return nil
 }
 
 // loneSpellings returns the values of one key that are not canonical, in partitions that have no twin yet.

@@ -174,8 +174,12 @@ func (a address) checkCreate() error {
 	if existing, err := a.find(isCanonical, nil); existing != "" || err != nil {
 		return err
 	}
+	return errTwin(twin)
+}
+
+func errTwin(stored string) error {
 	return fmt.Errorf("the table stores this value as %q, and the canonical spelling would be its twin; %s",
-		twin, renameAdvice)
+		stored, renameAdvice)
 }
 
 // checkExchange refuses a spec whose canonical form would move another

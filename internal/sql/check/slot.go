@@ -30,8 +30,6 @@ type slot struct {
 	// hasOtherUse tells that the statement may do more with some of the values than store them.
 	hasOtherUse bool
 	seen        map[*origin]bool
-	// loneSpellings is nil until a value of a partition key is respelt.
-	loneSpellings map[string]bool
 
 	// leader is a slot that shares an argument with this one, or nil. See [slot.family].
 	leader *slot
@@ -273,10 +271,13 @@ var (
 )
 
 // amend has the fitted values sent, with a CAST round what would not go with them.
-func (p *writePlan) amend() {
+func (p *writePlan) amend() error {
 	for _, s := range p.slots {
 		if family := s.family(); family.isFixed || !family.needsTypes || s.arguments == nil {
 			continue
+		}
+		if err := p.checkRespelt(s); err != nil {
+			return err
 		}
 		fitted := s.fitted
 		for _, o := range s.arguments {
@@ -296,4 +297,5 @@ func (p *writePlan) amend() {
 	}
 	slices.SortFunc(p.Casts, func(a, b Cast) int { return a.From - b.From })
 	p.Casts = slices.CompactFunc(p.Casts, func(a, b Cast) bool { return a.Range == b.Range })
+	return nil
 }

@@ -32,10 +32,10 @@ func (c *checker) checkWrites() error {
 		plan = writePlan{resolver: newResolver(c, true)}
 		err = plan.make()
 	}
-	if err == nil {
-		plan.amend()
+	if err != nil {
+		return err
 	}
-	return err
+	return plan.amend()
 }
 
 // checkOpaqueWrite has strictness refuse a value in unknown syntax, if the statement may be a write.
