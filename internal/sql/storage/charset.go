@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,17 +40,17 @@ func charsetNamed(name string) *charset {
 func (c *charset) encode(text string, strict bool) (string, error) {
 	const wayOut = "use UTF-8, or " + useORC
 	if !utf8.ValidString(text) {
-		return "", damage(fmt.Sprintf("the table's encoding %s would replace a separator or a byte that is not ASCII", c.name), wayOut)
+		return "", damage("the table's encoding "+c.name+" would replace a separator or a byte that is not ASCII", wayOut)
 	}
 	if c.encoding == nil {
 		if strict && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-			return "", damage(fmt.Sprintf("hiveq does not know which characters the table's encoding %s has", c.name), wayOut)
+			return "", damage("hiveq does not know which characters the table's encoding "+c.name+" has", wayOut)
 		}
 		return text, nil
 	}
 	encoded, err := c.encoding.NewEncoder().String(text)
 	if decoded, _ := c.encoding.NewDecoder().String(encoded); err != nil || decoded != text {
-		return "", damage(fmt.Sprintf("the table's encoding %s lacks a character of the value, and would store ? for it", c.name), wayOut)
+		return "", damage("the table's encoding "+c.name+" lacks a character of the value, and would store ? for it", wayOut)
 	}
 	return encoded, nil
 }

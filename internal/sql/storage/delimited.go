@@ -69,8 +69,8 @@ func newDelimited(j *Judge) *delimited {
 	return d
 }
 
-// floatCharacters are those that Java prints a float with.
-const floatCharacters = "0123456789-.E" + "NaN" + "Infinity"
+// floatCharacters are those that Java prints a float with, NaN and Infinity included.
+const floatCharacters = "0123456789-.ENaInfity"
 
 // CollectionDelimiter returns the name of the property that COLLECTION ITEMS TERMINATED BY sets.
 func CollectionDelimiter(facts *engine.Facts) string {

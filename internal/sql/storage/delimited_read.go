@@ -2,7 +2,6 @@ package storage
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -61,16 +60,16 @@ func (d *delimited) readMembers(text string, want typed, level int) error {
 	}
 	for i, part := range parts {
 		if err := d.read(part, want.member(i), inner); err != nil {
-			return d.blame(err, part, want.member(i), d.separators[level:inner])
+			return d.blame(err, part, want.member(i), level, inner)
 		}
 	}
 	return nil
 }
 
-// blame prefers to err the separator that has cut a member, if one has.
-func (d *delimited) blame(err error, part string, member typed, separators []byte) error {
-	if whole := string(d.write(nil, member, slices.Index(d.separators, separators[0])+len(separators))); whole != part {
-		for _, separator := range separators {
+// blame returns err, unless a separator from level up to inner has cut the member, which says more.
+func (d *delimited) blame(err error, part string, member typed, level, inner int) error {
+	if whole := string(d.write(nil, member, inner)); whole != part {
+		for _, separator := range d.separators[level:inner] {
 			if _, _, found := d.cut(whole, separator); found {
 				return d.cutBy(string([]byte{separator}), member)
 			}

@@ -78,6 +78,9 @@ func likelyType(v literal.Value, depth int) *hivetype.Type {
 // sample returns a value of type t that has text wherever it can, and otherwise NULL.
 func sample(t *hivetype.Type, text string) literal.Value {
 	var v literal.Value
+	if t.Kind == hivetype.KindArray && len(t.Members) != 1 || t.Kind == hivetype.KindMap && len(t.Members) != 2 {
+		return v // a program's own catalog has given a malformed type
+	}
 	switch t.Kind {
 	case hivetype.KindString, hivetype.KindVarchar, hivetype.KindChar:
 		return literal.Value{Kind: literal.String, Text: strings.ToValidUTF8(text, "\uFFFD")}

@@ -68,8 +68,8 @@ func (j *Judge) checkTimePatterns(patterns []timePattern, v typed) error {
 		case read.Equal(want.Truncate(time.Second)):
 			return j.checkPrecision(v, "a pattern of timestamp.formats", time.Millisecond)
 		default:
-			return fmt.Errorf("Hive writes a time as yyyy-MM-dd HH:mm:ss, and would read this one as another by the "+
-				"table's pattern %q; correct timestamp.formats", pattern.text)
+			return fmt.Errorf("a time is written as yyyy-MM-dd HH:mm:ss, and the table's pattern %q would read "+
+				"this one as another; correct timestamp.formats", pattern.text)
 		}
 	}
 	return nil
