@@ -72,6 +72,7 @@ func TestArgumentsOfAnyKindShareAColumn(t *testing.T) {
 		{"date", []any{"2024-1-3", "2024-01-03T00:00:00Z", noon, "2024-01-31T00:00:00Z", "2024-01-31T12:00:00Z", "2024-01-31T00:00:00Z"}},
 		{"timestamp", []any{day, "2024-01-31T00:00:00Z", "2024-01-31T12:30Z", "2024-01-31T12:30:00Z", noon, "2024-01-31T12:00:00.5Z"}},
 		{"array<bigint>", []any{[]int{1}, "[1]", []string{}, "[]", []any{nil, "2"}, "[null,2]", "[3]", "[3]"}},
+		{"array<binary>", []any{[]any{"é", []byte("x")}, "[é,x]"}},
 		{"array<array<decimal(4,1)>>", []any{[][]float64{{}, {1.25}, nil}, "[[],[1.3],null]", [][]int{}, "[]"}},
 		{"map<smallint,char(2)>", []any{map[string]int{"1": 2}, `{1:"2 "}`, map[int]any{1: nil}, "{1:null}"}},
 		{"struct<a:float,b:varchar(2)>", []any{struct{ B, A string }{"x", "0.1"}, `{"a":0.1,"b":"x"}`,
@@ -183,6 +184,30 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 	inUTC := testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC")
 	// Without the cast, Hive 3 sends every row of this SerDe with the time of the last.
 	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT id, CAST(at AS STRING), nested FROM t"))
+}
+
+func TestAnInstantThatATextTableWouldMoveIsRefused(t *testing.T) {
+	server := testhive.Start(t)
+	if !testhive.AtLeast(t, server.DB, 3, 0) {
+		t.Skip("Hive 2 has no TIMESTAMP WITH LOCAL TIME ZONE")
+	}
+	const inNewYork = "hiveconf.hive.local.time.zone=America/New_York"
+	db := testhive.Open(t, server.DSN, inNewYork)
+	testhive.Exec(t, db, "CREATE TABLE t (id INT, at timestamp with local time zone) STORED AS TEXTFILE")
+	first, skipped := time.Date(2024, 11, 3, 5, 30, 0, 0, time.UTC), "2024-03-10 02:30:00"
+	const insert = "INSERT INTO t VALUES ?"
+	requireRefused(t, "show twice", db, insert, [][]any{{0, first.Add(time.Hour)}})
+	requireRefused(t, "skip this time", db, insert, [][]any{{0, skipped}})
+	if !testhive.AtLeast(t, db, 4, 0) {
+		requireRefused(t, "year 0", db, insert, [][]any{{0, time.Time{}}})
+	}
+	testhive.Exec(t, db, insert, [][]any{{0, first}, {1, first.Add(90 * time.Minute)}, {2, "2024-01-31 07:00:00"}})
+	testhive.Exec(t, testhive.Open(t, server.DSN, inNewYork+"&table_lookups=off"), insert,
+		[][]any{{3, "2024-11-03 06:30:00 UTC"}, {4, skipped}})
+	assert.Equal(t, [][]string{
+		{"0", "2024-11-03T05:30:00Z"}, {"1", "2024-11-03T07:00:00Z"}, {"2", "2024-01-31T12:00:00Z"},
+		{"3", "2024-11-03T05:30:00Z"}, {"4", "2024-03-10T07:30:00Z"}, // an hour early, and 03:30 in New York
+	}, rowsByID(t, testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC"), "t"))
 }
 
 func TestWideTextInORCComesBackOrIsRefused(t *testing.T) {

@@ -42,8 +42,14 @@ func heldScalars(location *time.Location) map[string]*rapid.Generator[any] {
 	}
 }
 
-// heldValue draws a value of a type, or NULL.
-func heldValue(t *rapid.T, typ hivetype.Type, scalars map[string]*rapid.Generator[any]) any {
+// heldValues generates the values that a server can be sent.
+type heldValues struct {
+	scalars   map[string]*rapid.Generator[any]
+	emptyMaps bool
+}
+
+// draw returns a value of a type, or NULL.
+func (h heldValues) draw(t *rapid.T, typ hivetype.Type) any {
 	if rapid.IntRange(0, 9).Draw(t, "null") == 5 {
 		return nil
 	}
@@ -51,20 +57,23 @@ func heldValue(t *rapid.T, typ hivetype.Type, scalars map[string]*rapid.Generato
 	case hivetype.KindArray:
 		elements := make([]any, rapid.IntRange(0, 2).Draw(t, "length"))
 		for i := range elements {
-			elements[i] = heldValue(t, typ.Members[0].Type, scalars)
+			elements[i] = h.draw(t, typ.Members[0].Type)
 		}
 		return elements
 	case hivetype.KindMap:
-		key := scalars[typ.Members[0].Type.String()].Draw(t, "key")
-		return hivetype.Map{{Key: key, Value: heldValue(t, typ.Members[1].Type, scalars)}}
+		if h.emptyMaps && rapid.IntRange(0, 3).Draw(t, "empty") == 2 {
+			return hivetype.Map{}
+		}
+		key := h.scalars[typ.Members[0].Type.String()].Draw(t, "key")
+		return hivetype.Map{{Key: key, Value: h.draw(t, typ.Members[1].Type)}}
 	case hivetype.KindStruct:
 		var fields hivetype.Struct
 		for _, member := range typ.Members {
-			fields = append(fields, hivetype.Field{Name: member.Name, Value: heldValue(t, member.Type, scalars)})
+			fields = append(fields, hivetype.Field{Name: member.Name, Value: h.draw(t, member.Type)})
 		}
 		return fields
 	}
-	return scalars[typ.String()].Draw(t, "scalar")
+	return h.scalars[typ.String()].Draw(t, "scalar")
 }
 
 // scanAll reads a table with a destination of the caller's for each cell.
@@ -91,9 +100,9 @@ func TestGeneratedValuesOfEveryTypeAreCopiedExactly(t *testing.T) {
 	location, err := time.LoadLocation("Asia/Kolkata")
 	require.NoError(t, err)
 	db := testhive.Open(t, testhive.Start(t).DSN, "strict_writes=on&location=Asia/Kolkata")
-	scalars := heldScalars(location)
+	held := heldValues{heldScalars(location), testhive.AtLeast(t, db, 4, 0)}
 	var names []string
-	for _, scalar := range slices.Sorted(maps.Keys(scalars)) {
+	for _, scalar := range slices.Sorted(maps.Keys(held.scalars)) {
 		names = append(names, scalar, strings.ReplaceAll("array<struct<a:T,m:map<T,array<T>>>>", "T", scalar))
 	}
 	types := []hivetype.Type{{Kind: hivetype.KindInt}}
@@ -103,7 +112,7 @@ func TestGeneratedValuesOfEveryTypeAreCopiedExactly(t *testing.T) {
 	want := generate(rapid.Custom(func(t *rapid.T) []any {
 		row := make([]any, len(types))
 		for i := range row {
-			row[i] = heldValue(t, types[i], scalars)
+			row[i] = held.draw(t, types[i])
 		}
 		return row
 	}), testhive.Sample(12))

@@ -62,7 +62,8 @@ func (c *converter) toDate(m moment) (Value, error) {
 			return Value{}, errors.New("its time of day would be lost")
 		}
 		if there := hivetype.DateOf(m.In(c.Location)); m.hasZone && there != day {
-			return Value{}, fmt.Errorf("its zone would be dropped, and in the location %s the day is %s; bind a hivetype.Date", c.Location, there)
+			return Value{}, fmt.Errorf("its zone would be dropped, and in the location %s the day is %s; "+
+				"bind a hivetype.Date", c.Location, there)
 		}
 	}
 	out := Value{Kind: Date, Text: day.String()}

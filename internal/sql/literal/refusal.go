@@ -31,7 +31,8 @@ func (r *refusal) Error() string {
 	}
 	switch {
 	case errors.Is(r.reason, errOtherKind):
-		fmt.Fprintf(&text, "%s is of type %s, and cannot be a value of type %s", r.value, r.kind, strings.ToUpper(r.t.Kind.String()))
+		fmt.Fprintf(&text, "%s is of type %s, and cannot be a value of type %s",
+			r.value, r.kind, strings.ToUpper(r.t.Kind.String()))
 	case r.namesType || r.path != nil:
 		fmt.Fprintf(&text, "%s does not fit %.200s: %v", r.value, r.t, r.reason)
 	default:

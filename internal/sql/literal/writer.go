@@ -54,11 +54,17 @@ func (w Writer) Append(dst []byte, v Value) ([]byte, error) {
 			return append(dst, null(v.exact)...), nil
 		}
 		return append(dst, "NULL"...), nil
-	case v.exact != nil && (v.Kind == Decimal || v.Kind == Integer && v.Text == "-2147483648" || v.Kind == String && v.exact.Kind != hivetype.KindString):
+	case v.exact != nil && v.needsCast():
 		dst, err := w.appendScalar(append(dst, "CAST("...), v)
 		return append(dst, " AS "+strings.ToUpper(v.exact.String())+")"...), err
 	}
 	return w.appendScalar(dst, v)
+}
+
+// needsCast reports whether the literal of a converted scalar would have another type.
+func (v Value) needsCast() bool {
+	return v.Kind == Decimal || v.Kind == Integer && v.Text == "-2147483648" ||
+		v.Kind == String && v.exact.Kind != hivetype.KindString
 }
 
 // plainest is the simplest value that a column of v's type casts to v.

@@ -35,7 +35,9 @@ func (r *renderer) stopsOptimizer(e edit) bool {
 	if e.role == outline.Rows && len(cells[0].Items) > 0 {
 		cells = cells[0].Items[0].Cells() // all rows have been given the same types
 	}
-	return slices.ContainsFunc(cells, func(v literal.Value) bool { return v.StopsOptimizer(r.Facts.OptimizerDropsIntegerTypes) })
+	return slices.ContainsFunc(cells, func(v literal.Value) bool {
+		return v.StopsOptimizer(r.Facts.OptimizerDropsIntegerTypes)
+	})
 }
 
 // asksForDefault reports whether a row has the word DEFAULT for a value, which only VALUES takes.
