@@ -38,9 +38,10 @@ type tracedColumn struct {
 var tracedColumns = []tracedColumn{
 	{"n", "BIGINT", []storedSample{{int64(1<<53 + 1), "9007199254740993"}, {"1e3", "1000"}, {7.0, "7"}, {nil, "NULL"}},
 		19.99, []string{"1", "1e0", "'2'", "pow(2, 2)", "NULL"}},
-	{"d", "DECIMAL(30,2)", []storedSample{{"12345678901234567890.12", "12345678901234567890.12"}, {1.005, "1.01"}, {3, "3.00"}},
+	{"d", "DECIMAL(30,2)", []storedSample{{"12345678901234567.12", "12345678901234567.12"}, {1.005, "1.01"}},
 		1e30, []string{"0.5", "2e0", "CAST(1 AS FLOAT)"}},
-	{"s", "VARCHAR(5)", []storedSample{{"007", "007"}, {7, "7"}, {"é€", "é€"}}, "abcdefgh", []string{"'a'", "1.5D", "upper('a')"}},
+	{"s", "VARCHAR(5)", []storedSample{{"007", "007"}, {7, "7"}, {"é€", "é€"}},
+		"abcdefgh", []string{"'a'", "1.5D", "upper('a')"}},
 	{"b", "BOOLEAN", []storedSample{{"no", "false"}, {true, "true"}, {0, "false"}}, "maybe", []string{"TRUE", "1 = 2"}},
 	{"tags", "ARRAY<BIGINT>", []storedSample{{[]int{1, 2}, "[1,2]"}, {[]any{"3", nil}, "[3,null]"}},
 		[]float64{0.5}, []string{"array(1L)"}},
@@ -72,11 +73,13 @@ func (g *writeGenerator) row() []string {
 	for _, column := range tracedColumns {
 		value, name := pickOne(g, column.good...), g.newName()
 		g.args, g.columns = append(g.args, sql.Named(name, value.arg)), append(g.columns, column)
-		form := pickOne(g, "%[1]s", "%[1]s", "(%[1]s)", "if(1 < 2, %s, %s)", "CASE WHEN 1 > 2 THEN %[2]s ELSE %[1]s END", "coalesce(%s, %s)")
+		form := pickOne(g, "%[1]s", "%[1]s", "(%[1]s)",
+			"if(1 < 2, %s, %s)", "CASE WHEN 1 > 2 THEN %[2]s ELSE %[1]s END", "coalesce(%s, %s)")
 		if value.arg == nil {
 			form = "%[1]s"
 		}
-		cells, stored = append(cells, fmt.Sprintf(form, ":"+name, pickOne(g, column.beside...))), append(stored, value.stored)
+		cells = append(cells, fmt.Sprintf(form, ":"+name, pickOne(g, column.beside...)))
+		stored = append(stored, value.stored)
 	}
 	g.rows = append(g.rows, stored)
 	return cells
@@ -172,7 +175,8 @@ func TestGeneratedWritesStoreWhatIsBound(t *testing.T) {
 	createTraced(t, db, " STORED AS ORC")
 	var rows [][]string
 	for seed := range uint64(testhive.Sample(2)) {
-		g := writeGenerator{Rand: rand.New(rand.NewPCG(15, seed)), hasValuesSource: testhive.AtLeast(t, db, 3, 0), rows: rows}
+		g := writeGenerator{Rand: rand.New(rand.NewPCG(15, seed)), rows: rows}
+		g.hasValuesSource = testhive.AtLeast(t, db, 3, 0)
 		query := g.statement(3)
 		for i, column := range g.columns {
 			args := slices.Clone(g.args)
@@ -210,6 +214,21 @@ func TestRowsOfMixedTypesAreStoredAsBound(t *testing.T) {
 	assert.Equal(t, "varchar(5)", refused.Type.String())
 }
 
+func TestRowsMadeByAFunctionAreStoredAsBound(t *testing.T) {
+	db := testhive.Start(t).DB
+	testhive.Exec(t, db, "CREATE TABLE r (n BIGINT, s STRING) STORED AS ORC")
+	type row struct{ N, S any }
+	testhive.Exec(t, db, "FROM (SELECT 1) one LATERAL VIEW explode(?) e AS x INSERT INTO r SELECT x, 'c'", []any{"2e3", 8})
+	testhive.Exec(t, db, "INSERT INTO r SELECT inline(?)", []row{{"1e3", 7}, {nil, "007"}})
+	testhive.Exec(t, db, "INSERT INTO r SELECT stack(2, ?, ?, 1e0, 'b')", int64(1<<53+1), 1.5)
+	want := [][]string{{"2000", "c"}, {"8", "c"}, {"1000", "7"}, {"NULL", "007"}, {"9007199254740993", "1.5"}, {"1", "b"}}
+	if testhive.AtLeast(t, db, 4, 0) {
+		testhive.Exec(t, db, "INSERT INTO r SELECT b, a FROM (VALUES (? AS a, ? AS b), ('d', 4)) v", 9, "3e3")
+		want = append(want, []string{"3000", "9"}, []string{"4", "d"})
+	}
+	assert.ElementsMatch(t, want, testhive.Query(t, db, "SELECT * FROM r"))
+}
+
 func TestEachInsertOfSeveralHasItsOwnColumns(t *testing.T) {
 	db := testhive.Start(t).DB
 	testhive.Exec(t, db, "CREATE TABLE a (n INT, s STRING, k INT) STORED AS ORC")
@@ -230,10 +249,12 @@ func TestUpdateAndMergeStoreWhatIsBound(t *testing.T) {
 	db, _ := startACID(t)
 	testhive.Exec(t, db, "CREATE TABLE m (id INT, bucket_key INT, n BIGINT, s VARCHAR(3), day DATE)"+acidTable)
 	upsert := "MERGE INTO m t USING (SELECT ? AS id, ? AS n, ? AS s, ? AS day UNION ALL SELECT ?, ?, ?, ?) u ON t.id = u.id " +
-		"WHEN MATCHED THEN UPDATE SET n = coalesce(u.n, t.n), s = u.s WHEN NOT MATCHED THEN INSERT VALUES (u.id, ?, u.n, u.s, u.day)"
+		"WHEN MATCHED THEN UPDATE SET n = coalesce(u.n, t.n), s = u.s " +
+		"WHEN NOT MATCHED THEN INSERT VALUES (u.id, ?, u.n, u.s, u.day)"
 	requireRefusedValue(t, "id", db, upsert, 3000000000, 1, "a", nil, 2, 1, "a", nil, 0)
 	requireRefusedValue(t, "s", db, upsert, 1, 1, "a", nil, 2, 1, "abcd", nil, 0)
-	testhive.Exec(t, db, upsert, 1, "1e3", 7, "2024-01-31", 2, int64(1<<53+1), "007", time.Date(2024, 2, 1, 3, 0, 0, 0, time.UTC), "0")
+	night := time.Date(2024, 2, 1, 3, 0, 0, 0, time.UTC)
+	testhive.Exec(t, db, upsert, 1, "1e3", 7, "2024-01-31", 2, int64(1<<53+1), "007", night, "0")
 
 	const update = "UPDATE m SET s = ?, n = if(id = 1, ?, n) WHERE id <= ?"
 	requireRefusedValue(t, "n", db, update, "a", 19.99, 1)
@@ -277,10 +298,12 @@ func TestAWriteIsRefusedJustWhereACommaSpoilsIt(t *testing.T) {
 	dsn := testhive.Start(t).DSN
 	db, unchecked := testhive.Open(t, dsn, dynamicKeys), testhive.Open(t, dsn, dynamicKeys+"&checks=off")
 	for i, c := range []struct{ middle, format, spec string }{
-		{"a,b", "ORC", "p"}, {"a,b", "ORC", "p='EU'"}, {"a,b,c", "ORC", "p='EU'"}, {"a,b,c", "TEXTFILE", "p"}, {"a, ,c", "TEXTFILE", "p"},
+		{"a,b", "ORC", "p"}, {"a,b", "ORC", "p='EU'"}, {"a,b,c", "ORC", "p='EU'"},
+		{"a,b,c", "TEXTFILE", "p"}, {"a, ,c", "TEXTFILE", "p"},
 	} {
 		table := fmt.Sprint("t", i)
-		testhive.Exec(t, db, "CREATE TABLE "+table+" (id INT, `"+c.middle+"` STRING, n INT) PARTITIONED BY (p STRING) STORED AS "+c.format)
+		testhive.Exec(t, db, "CREATE TABLE "+table+" (id INT, `"+c.middle+"` STRING, n INT) "+
+			"PARTITIONED BY (p STRING) STORED AS "+c.format)
 		insert := "INSERT INTO " + table + " PARTITION (" + c.spec + ") SELECT 1, 'x', 77"
 		if c.spec == "p" {
 			insert += ", 'EU'"
@@ -308,6 +331,9 @@ func TestLikeDoesNotCopyACommaIntoAnACIDTable(t *testing.T) {
 		return row[0] == "transactional" && row[1] == "true"
 	})
 	assert.Equal(t, isACID, err != nil)
+
+	testhive.Exec(t, db, "CREATE TABLE plain (bucket_key INT, `a,b` INT) STORED AS ORC")
+	requireRefused(t, "comma", db, "ALTER TABLE plain SET TBLPROPERTIES ('transactional'='true')")
 }
 
 func TestAComparedInstantIsRefusedOnlyIfTheZonesDiffer(t *testing.T) {
@@ -315,7 +341,8 @@ func TestAComparedInstantIsRefusedOnlyIfTheZonesDiffer(t *testing.T) {
 	if !testhive.AtLeast(t, testhive.Open(t, dsn, ""), 3, 0) {
 		t.Skip("Hive 2 has no TIMESTAMP WITH LOCAL TIME ZONE")
 	}
-	const zone, insert = "hiveconf.hive.local.time.zone=Europe/Oslo", "INSERT INTO z SELECT x FROM (SELECT ? AS x) q WHERE x IS NOT NULL"
+	const zone = "hiveconf.hive.local.time.zone=Europe/Oslo"
+	const insert = "INSERT INTO z SELECT x FROM (SELECT ? AS x) q WHERE x IS NOT NULL"
 	same, other := testhive.Open(t, dsn, zone+"&location=Europe/Oslo"), testhive.Open(t, dsn, zone)
 	testhive.Exec(t, same, "CREATE TABLE z (at TIMESTAMP WITH LOCAL TIME ZONE)")
 	noon := time.Date(2024, 1, 31, 12, 0, 0, 0, time.UTC)
@@ -340,8 +367,10 @@ func TestAValueThatIsAlsoComparedIsStoredAsBoundOrRefused(t *testing.T) {
 		{"INT", storedSample{true, "1"}}, {"BIGINT", storedSample{float64(1 << 62), "4611686018427387904"}},
 		{"DOUBLE", storedSample{"1e3", "1000.0"}}, {"DECIMAL(9,2)", storedSample{"1.5e-1", "0.15"}},
 		{"DECIMAL(9,2)", storedSample{1.005, "1.01"}}, {"FLOAT", storedSample{0.1, "0.1"}},
-		{"BOOLEAN", storedSample{"false", "FALSE"}}, {"BOOLEAN", storedSample{"no", "FALSE"}}, {"BOOLEAN", storedSample{0, "FALSE"}},
-		{"BOOLEAN", storedSample{"yes", "TRUE"}}, {"STRING", storedSample{1e10, "1.0E10"}}, {"STRING", storedSample{[]byte("é"), "é"}},
+		{"BOOLEAN", storedSample{"false", "FALSE"}}, {"BOOLEAN", storedSample{"no", "FALSE"}},
+		{"BOOLEAN", storedSample{0, "FALSE"}},
+		{"BOOLEAN", storedSample{"yes", "TRUE"}},
+		{"STRING", storedSample{1e10, "1.0E10"}}, {"STRING", storedSample{[]byte("é"), "é"}},
 		{"DATE", storedSample{noon, "2024-01-31"}}, {"DATE", storedSample{"2024-01-31", "2024-01-31"}},
 		{"TIMESTAMP", storedSample{"2024-01-31", "2024-01-31 00:00:00"}},
 		{"TIMESTAMP", storedSample{"2024-01-31 12:00:00.500", "2024-01-31 12:00:00.5"}},

@@ -70,6 +70,7 @@ cases:
       - WITH a (y) AS (SELECT :v AS x) INSERT INTO t SELECT c.y, u.y FROM a c JOIN u
       - FROM (SELECT :v AS x) q INSERT INTO one SELECT x INSERT INTO t SELECT x, 'a'
       - INSERT INTO t SELECT x, 'a' FROM (SELECT :v AS x) q JOIN u USING (x)
+      - INSERT INTO t SELECT y, x FROM (VALUES ('a' AS x, :v AS y), ('b', 1)) q
       - INSERT INTO t SELECT stack(2, 1, 'a', :v, 'b')
       - INSERT INTO t SELECT x, y FROM u LATERAL VIEW explode(array(1, :v)) e AS x
       - INSERT INTO t SELECT inline(array(struct(1, 'a'), struct(:v, 'b')))
@@ -152,6 +153,8 @@ cases:
       - WITH c AS (SELECT ? AS x) INSERT INTO t (n) SELECT x FROM c WHERE 'a' IN (SELECT * FROM c)
       - FROM (SELECT ? AS x) q INSERT INTO t (n) SELECT * INSERT OVERWRITE DIRECTORY '/d' SELECT *
       - FROM (SELECT ? AS x) q INSERT INTO t (n) SELECT * INSERT INTO unknown SELECT *
+      - INSERT INTO t (n) SELECT ? AS x FROM u GROUP BY y HAVING length(x) = 3
+      - INSERT INTO t (n) SELECT explode(array(?, '2')) ORDER BY 1 LIMIT 1
       - INSERT INTO t (n) SELECT ? EXCEPT SELECT y FROM u
       - INSERT INTO t (n) SELECT '2' UNION ALL SELECT ? ORDER BY 1 LIMIT 1
       - INSERT INTO t (n) SELECT if(y, ?, '1') FROM u GROUP BY if(y, '1e3', '1')

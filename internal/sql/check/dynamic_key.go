@@ -56,7 +56,8 @@ func (c *checker) fitKey(s *slot, v literal.Value) (literal.Value, error) {
 	return literal.Value{Kind: literal.String, Text: text}, err
 }
 
-var errDefaultPartition = errors.New("the row would go to the default partition, with those whose key is NULL; bind nil for that")
+var errDefaultPartition = errors.New("the row would go to the default partition, " +
+	"with those whose key is NULL; bind nil for that")
 
 // checkRespelt refuses to send a dynamic value in its canonical spelling if the table has only the
 // partition that Hive would make of it as it was given. That is the rule for a static value too.
@@ -64,6 +65,7 @@ func (c *checker) checkRespelt(s *slot) error {
 	if c.sentType(s) == s.typ {
 		return nil
 	}
+	layout := partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version}
 	var lone map[string]bool
 	i := -1
 	for given := range c.valuesIn(s) {
@@ -72,7 +74,7 @@ func (c *checker) checkRespelt(s *slot) error {
 		if err != nil || spelling == s.fitted[i].Text {
 			continue
 		}
-		stored, err := c.storedPartitions(s.target.name, partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version})
+		stored, err := c.storedPartitions(s.target.name, layout)
 		switch {
 		case isDenied(err) && given.Kind == literal.String:
 			s.fitted[i].Text = spelling

@@ -5,8 +5,79 @@ import (
 	"strconv"
 
 	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/quoting"
 )
+
+// values returns the columns of a VALUES clause.
+func (r *resolver) values(values *outline.Values, scope *outline.Scope) relation {
+	var parts [][]*origin
+	var labels []int
+	number := min(len(values.Rows)-1, 1) // a single written row has none
+	for i, row := range values.Rows {
+		var cells []*origin
+		if i == 0 {
+			row.Cells, labels = withoutAliases(row.Cells, values.Aliased)
+		}
+		if row.Cells != nil {
+			cells = r.cells(row.Cells, scope, number)
+			number++
+		} else if v := r.valueAt(row.From); v != nil {
+			if table := newBoundTable(row.From, *v, true); table != nil {
+				cells = table.columns(max(number, 1)).origins()
+				number += len(v.Items)
+			}
+		}
+		if i == 0 {
+			parts = make([][]*origin, len(cells))
+		}
+		if len(cells) == 0 || len(cells) != len(parts) {
+			return gapOf() // the rule for VALUES refuses that, or else the server does
+		}
+		for i, cell := range cells {
+			parts[i] = append(parts[i], cell)
+		}
+	}
+	if parts == nil {
+		return gapOf()
+	}
+	columns := numberedColumns(parts, 1)
+	for i, label := range labels {
+		if label >= 0 {
+			columns[i].name = r.label(label)
+		}
+	}
+	return columns
+}
+
+// withoutAliases returns the expressions of a first row, and the token of each one's alias or -1.
+func withoutAliases(cells []outline.Expr, aliased []outline.Item) (_ []outline.Expr, labels []int) {
+	if aliased == nil {
+		return cells, nil
+	}
+	cells, labels = slices.Clone(cells), slices.Repeat([]int{-1}, len(cells))
+	for i, cell := range cells {
+		if len(aliased) > 0 && aliased[0].From == cell.From {
+			cells[i], labels[i], aliased = aliased[0].Expr, aliased[0].Labels[0], aliased[1:]
+		}
+	}
+	return cells, labels
+}
+
+// cells returns the origins of one written row, in which a marker may be a list of names.
+func (r *resolver) cells(cells []outline.Expr, scope *outline.Scope, row int) []*origin {
+	origins := make([]*origin, 0, len(cells))
+	for _, cell := range cells {
+		if !r.isListOfNames(cell) {
+			origins = append(origins, r.expression(cell, scope, row))
+			continue
+		}
+		for _, parts := range r.Names(cell.Range) {
+			origins = append(origins, r.named(parts, scope))
+		}
+	}
+	return origins
+}
 
 // boundTable is an argument that stands for several rows: that of VALUES ?, explode(?) or inline(?).
 type boundTable struct {

@@ -120,16 +120,18 @@ func (r *resolver) branch(branch *outline.Select) (columns relation) {
 	}
 	hasGap := false
 	for _, item := range branch.Items {
-		yielded := r.item(item, branch.Scope, len(branch.Items) == 1)
-		for _, c := range yielded {
+		for _, c := range r.item(item, branch.Scope, len(branch.Items) == 1) {
 			if hasGap = hasGap || c.isGap; c.name == unlabelled && hasGap {
 				c.name = ""
 			} else if c.name == unlabelled {
 				c.name = "_c" + strconv.Itoa(len(columns))
 			}
-			// Grouping and sorting by a constant does nothing, whatever its type.
-			if branch.ComparesRows && (len(yielded) > 1 || c.origin.form != bound && !item.Constant) {
+			// Grouping and sorting by a constant does nothing, whatever its type. HAVING may still test its alias.
+			switch isConstant := item.Constant && c.origin.form != used && !yieldsRows(item); {
+			case branch.ComparesRows && !isConstant:
 				c.origin = originOf(compared, "", c.origin)
+			case branch.ComparesRows && item.Labels != nil:
+				c.origin = originOf(defined, c.name, c.origin)
 			}
 			columns = append(columns, c)
 		}
@@ -150,7 +152,7 @@ func (r *resolver) item(item outline.Item, scope *outline.Scope, isAlone bool) r
 	case item.Kind == outline.Opaque, isName && r.isRegex(last), isName && r.Names(item.Range) == nil,
 		slices.ContainsFunc(item.Labels, func(label int) bool { return r.valueAt(label) != nil }):
 		return gapOf(r.opaque(lex.Range{From: item.From, To: slices.Max(append([]int{last}, item.Labels...)) + 1}, scope))
-	case item.Kind == outline.Applied && makesRows(item.Inner.Function):
+	case yieldsRows(item):
 		return r.renamed(r.rowFunction(item.Expr, scope), item.Labels, true)
 	case r.isListOfNames(item.Expr):
 		var columns relation
@@ -173,6 +175,10 @@ func (r *resolver) item(item outline.Item, scope *outline.Scope, isAlone bool) r
 		c.name, c.origin.isLabel = "", true
 	}
 	return relation{c}
+}
+
+func yieldsRows(item outline.Item) bool {
+	return item.Kind == outline.Applied && makesRows(item.Inner.Function)
 }
 
 func (c *checker) isListOfNames(e outline.Expr) bool {
@@ -264,58 +270,6 @@ func (r *resolver) anyIn(scope *outline.Scope) *origin {
 	return originOf(untold, "", r.sourcesOf(scope).any(), r.anyIn(scope.Outer))
 }
 
-func (r *resolver) values(values *outline.Values, scope *outline.Scope) relation {
-	var parts [][]*origin
-	number, hasLabels := 1, false
-	for _, row := range values.Rows {
-		var cells []*origin
-		switch {
-		case row.Cells != nil && len(values.Rows) == 1:
-			cells = r.cells(row.Cells, scope, 0)
-		case row.Cells != nil:
-			cells = r.cells(row.Cells, scope, number)
-			number++
-		case r.valueAt(row.From) != nil:
-			if table := newBoundTable(row.From, *r.valueAt(row.From), true); table != nil {
-				cells = table.columns(number).origins()
-				number += len(table.value.Items)
-			}
-		}
-		if parts == nil {
-			parts = make([][]*origin, len(cells))
-			hasLabels = slices.ContainsFunc(row.Cells, func(cell outline.Expr) bool { return cell.Kind == outline.Opaque })
-		}
-		if len(cells) == 0 || len(cells) != len(parts) {
-			return gapOf() // the rule for VALUES refuses that, or else the server does
-		}
-		for i, cell := range cells {
-			parts[i] = append(parts[i], cell)
-		}
-	}
-	if parts == nil {
-		return gapOf()
-	}
-	if hasLabels {
-		return numberedColumns(parts, 1).withoutNames()
-	}
-	return numberedColumns(parts, 1)
-}
-
-// cells returns the origins of one written row, in which a marker may be a list of names.
-func (r *resolver) cells(cells []outline.Expr, scope *outline.Scope, row int) []*origin {
-	origins := make([]*origin, 0, len(cells))
-	for _, cell := range cells {
-		if !r.isListOfNames(cell) {
-			origins = append(origins, r.expression(cell, scope, row))
-			continue
-		}
-		for _, parts := range r.Names(cell.Range) {
-			origins = append(origins, r.named(parts, scope))
-		}
-	}
-	return origins
-}
-
 // sourcesOf returns the columns of a FROM clause. A lateral view, which asks while
 // they are being gathered, sees those before it.
 func (r *resolver) sourcesOf(scope *outline.Scope) *sources {
@@ -400,48 +354,4 @@ func (r *resolver) storedColumns(tokens lex.Range) (columns relation) {
 		columns = append(columns, column{name: field.name, origin: &origin{typ: field.knownType()}})
 	}
 	return columns
-}
-
-// markStored notes that a write takes the values of o, so that the mentions of
-// columns on the way there are no reason to leave an argument's type alone.
-func (r *resolver) markStored(o *origin) {
-	if o.isStored || o.form == untold {
-		return
-	}
-	if o.isStored = true; o.form == used {
-		r.mentions[o.name]--
-	}
-	for _, part := range o.parts {
-		r.markStored(part)
-	}
-}
-
-// markCompared notes that a common table is also read by a query that leads into no
-// table, such as that of an IN. It is called when all the writes have been resolved.
-func (r *resolver) markCompared() {
-	for _, tables := range r.commonTables {
-		if tables[0].readers > 0 {
-			for _, c := range tables[0].columns {
-				c.origin.form = compared
-			}
-		}
-	}
-}
-
-// hasOtherUse reports whether the statement may do more with the values of o than store them.
-func (r *resolver) hasOtherUse(o *origin) bool {
-	if o.form != defined {
-		return o.form == compared
-	}
-	if !r.hasCountedNames {
-		r.hasCountedNames = true
-		for token, role := range r.Roles {
-			if kind := r.Kind(token); role == outline.Field || role == outline.Expression && kind != lex.Number && kind != lex.String {
-				for _, name := range r.labelsAt([]int{token}) {
-					r.mentions[name]++
-				}
-			}
-		}
-	}
-	return r.mentions[o.name] > 0 || len(r.Opaque) > 0
 }

@@ -83,7 +83,8 @@ func (c *checker) targetOf(write outline.Write) (*target, error) {
 	if c.targets[table] == nil {
 		stored := *table
 		stored.Columns = storage.StoredColumns(table.SerDe, table.Columns)
-		t := &target{name: name, table: table, judge: c.judgeOf(name, &stored), all: stored.fields(), positions: map[string]int{}}
+		t := &target{name: name, table: table, judge: c.judgeOf(name, &stored), all: stored.fields()}
+		t.positions = make(map[string]int, len(t.all))
 		for i, f := range t.all {
 			t.positions[f.name] = i
 		}

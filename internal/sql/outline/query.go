@@ -27,7 +27,7 @@ type Select struct {
 	// FollowsOperator tells that a set operator comes right before it, so that
 	// an ORDER BY after it is about the rows of all the parts.
 	FollowsOperator bool
-	// ComparesRows tells that it has DISTINCT, or a clause that groups or sorts.
+	// ComparesRows tells that it has DISTINCT, or a clause that groups, sorts or tests its results.
 	ComparesRows bool
 }
 
@@ -42,6 +42,8 @@ type Item struct {
 type Values struct {
 	lex.Range
 	Rows []Row
+	// Aliased lists the cells of the first row that are an expression and a name. In Rows they are opaque.
+	Aliased []Item
 }
 
 // Row is one row of VALUES, or a marker that stands for rows and has no cells.
@@ -198,7 +200,7 @@ func (r *reader) selectBody(scope *Scope) *Select {
 			r.commaList(func() { body.Items = append(body.Items, r.item()) })
 		}
 		for !r.atClose() && !r.atSetOperator() && r.word != "INSERT" && r.word != "SELECT" {
-			body.ComparesRows = body.ComparesRows || r.peek(1) == "BY"
+			body.ComparesRows = body.ComparesRows || r.peek(1) == "BY" || r.word == "HAVING"
 			switch {
 			case r.accept("FROM"):
 				r.sources()
@@ -331,7 +333,7 @@ func (r *reader) values() *Values {
 	r.next()
 	width := 0
 	r.commaList(func() {
-		if row := r.row(width); row.From < row.To {
+		if row := r.row(values, width); row.From < row.To {
 			values.Rows, width = append(values.Rows, row), len(row.Cells)
 		}
 	})
@@ -340,7 +342,7 @@ func (r *reader) values() *Values {
 }
 
 // row reads a marker, or "(" item { "," item } ")" with about width items.
-func (r *reader) row(width int) Row {
+func (r *reader) row(values *Values, width int) Row {
 	start := r.pos
 	var cells []Expr
 	if r.kind == lex.Marker {
@@ -348,19 +350,22 @@ func (r *reader) row(width int) Row {
 	} else {
 		r.parenthesized(func() {
 			cells = make([]Expr, 0, width)
-			r.commaList(func() { cells = append(cells, r.cell()) })
+			r.commaList(func() { cells = append(cells, r.cell(values)) })
 		})
 	}
 	return Row{r.since(start), cells}
 }
 
 // cell reads a value of a row. One with more than an expression, such as an alias, is opaque.
-func (r *reader) cell() Expr {
+func (r *reader) cell(values *Values) Expr {
 	cell := r.expression()
 	if r.word == "," || r.atClose() {
 		return cell
 	}
-	for r.alias(); r.word != "," && !r.atClose(); {
+	if label := r.alias(); label >= 0 && values.Rows == nil && (r.word == "," || r.atClose()) {
+		values.Aliased = append(values.Aliased, Item{cell, []int{label}})
+	}
+	for r.word != "," && !r.atClose() {
 		r.skip()
 	}
 	return Expr{Range: r.since(cell.From), Kind: Opaque}
