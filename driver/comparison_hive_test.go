@@ -108,6 +108,13 @@ func asFilters(run runner, predicates []predicate) [][]string {
 	return passed
 }
 
+// onColumns picks the predicates on some columns. Those on others may keep a job from being vectorized.
+func onColumns(predicates []predicate, names ...string) []predicate {
+	return slices.DeleteFunc(slices.Clone(predicates), func(p predicate) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(p.text, name) })
+	})
+}
+
 func assertExact(t *testing.T, predicates []predicate, passed [][]string) {
 	t.Helper()
 	for i, p := range predicates {
@@ -122,11 +129,11 @@ func assertExact(t *testing.T, predicates []predicate, passed [][]string) {
 // valuesAsRead returns predicates whose arguments are values of the column as the driver returns them.
 func (table *comparedTable) valuesAsRead(t *testing.T, n int) (predicates []predicate) {
 	forms := slices.Concat(rangeForms, rangeForms, []testForm{reversedRange}, listForms, binaryForms)
-	isStrict := testhive.AtLeast(t, table.db, 4, 0)
+	convertsItself := testhive.AtLeast(t, table.db, 3, 0)
 	for range n {
 		c := table.column(pickOf(table, []string{"big", "id", "fine", "whole", "narrow", "narrow"}))
 		form := pickOf(table, forms)
-		if isStrict && c.name != "narrow" { // Hive 4 refuses = and < between a string and these types
+		if convertsItself && c.name != "narrow" { // a string in = or < is sent as it is, and Hive 4 refuses it
 			form = pickOf(table, forms[:len(forms)-len(binaryForms)])
 		}
 		predicates = append(predicates, c.predicateOn(form, func() any {
@@ -184,9 +191,10 @@ func TestGeneratedComparisonsAreExact(t *testing.T) {
 	const filters = 5 // each is a task of its own
 	table := newComparedTable(t)
 	t.Run("a query finds a value as it was read", func(t *testing.T) {
-		predicates := append(table.pointRanges(), table.valuesAsRead(t, 60)...)
+		predicates := append(table.valuesAsRead(t, 60), table.pointRanges()...)
 		assertExact(t, predicates, asItems(reading(t, table.db), predicates))
-		assertExact(t, predicates, asItems(reading(t, table.jobs), predicates))
+		widest := onColumns(predicates, "fine", "whole")
+		assertExact(t, widest, asItems(reading(t, table.jobs), widest))
 		assertExact(t, predicates[:filters], asFilters(reading(t, table.db), predicates[:filters]))
 
 		var want [][]string
@@ -217,7 +225,9 @@ func TestGeneratedComparisonsAreExact(t *testing.T) {
 			}))
 		}
 		for i, rows := range asItems(reading(t, table.unchecked), predicates) {
-			predicates[i].rows = rows
+			if strings.Contains(predicates[i].text, "digits") { // text has another order than numbers
+				predicates[i].rows = rows
+			}
 		}
 		assertExact(t, predicates, asItems(reading(t, table.db), predicates))
 		assertExact(t, predicates, asItems(reading(t, table.jobs), predicates))
@@ -225,6 +235,8 @@ func TestGeneratedComparisonsAreExact(t *testing.T) {
 	t.Run("a write takes any number", func(t *testing.T) {
 		predicates := append(table.anyNumbers(120), table.pointRanges()...)
 		assertExact(t, predicates, asItems(table.writing(t), predicates))
+		widest := onColumns(predicates, "fine", "whole")
+		assertExact(t, widest, asItems(table.writing(t), widest))
 		assertExact(t, predicates[:filters], asFilters(table.writing(t), predicates[:filters]))
 	})
 }

@@ -35,7 +35,7 @@ cases:
     statements: ["SELECT 1 FROM t WHERE x = ?"]
     arguments: ["0.10000000000000000000"]
     sent: >-
-      SELECT 1 FROM t WHERE (coalesce(x) BETWEEN '-1e99' AND '+1e99' AND x = 0.1BD
+      SELECT 1 FROM t WHERE (coalesce(x) BETWEEN '-1e99' AND '+1e99' AND x = CAST(0.1BD AS DECIMAL(20,20))
       OR coalesce(x) NOT BETWEEN '-1e99' AND '+1e99' AND x = '0.10000000000000000000')
 
   - name: on Hive 3 a list finds a FLOAT, and so does a negative number

@@ -112,11 +112,12 @@ type Comparisons struct {
 	InUsesCommonType bool
 	// InComparesNumbersAsText tells that this type is STRING for a number and a string.
 	InComparesNumbersAsText bool
-	// InRoundsShortDecimals tells that a vectorized IN can round a DECIMAL column unless each element has its type.
-	InRoundsShortDecimals bool
-	// TurnsEqualBoundsAround tells that x BETWEEN 1 AND 1 becomes 1 BETWEEN x AND x, in
-	// which a vectorized job takes a DECIMAL constant for a DECIMAL(38,18).
-	TurnsEqualBoundsAround bool
+	// RoundsColumnsToConstants tells that a vectorized job can round a DECIMAL column
+	// that it compares with a constant whose type has a lower scale.
+	RoundsColumnsToConstants bool
+	// VectorizesDecimalTests tells that a job has vector code for each =, < and BETWEEN of a DECIMAL
+	// column with constants. That leaves out equal bounds, as x BETWEEN 1 AND 1 becomes 1 BETWEEN x AND x.
+	VectorizesDecimalTests bool
 	// VarcharHasNoTypeWithNumbers tells that IF and IN refuse a VARCHAR or a CHAR beside a number.
 	VarcharHasNoTypeWithNumbers bool
 }

@@ -127,7 +127,36 @@ func (c comparison) converted(convert conversion) map[int]literal.Value {
 			values[operand.From] = items[0]
 		}
 	}
+	if c.mayRunRowByRow(values) {
+		for token, v := range values {
+			values[token] = v.KeepingDigits()
+		}
+	}
 	return values
+}
+
+// mayRunRowByRow reports whether a vectorized job may lack vector code for the comparison of a DECIMAL.
+func (c comparison) mayRunRowByRow(values map[int]literal.Value) bool {
+	switch operands := c.test.Operands; c.test.Operator {
+	case outline.In: // with one distinct element it becomes =
+		texts := map[string]bool{}
+		for _, v := range values {
+			if v.Kind != literal.List {
+				texts[v.Text] = true
+			}
+			for _, item := range v.Items {
+				texts[item.Text] = true
+			}
+		}
+		return len(texts) == 1 && !c.Facts.VectorizesDecimalTests
+	case outline.Same, outline.When:
+		return true
+	case outline.Between:
+		if c.isReversed() || values[operands[1].From].Text == values[operands[2].From].Text {
+			return true
+		}
+	}
+	return !c.Facts.VectorizesDecimalTests
 }
 
 // send has the converted arguments written. If any fails it changes nothing, and returns false.

@@ -18,8 +18,6 @@ type Correction struct {
 	Column lex.Range
 	// Exact has the arguments as DECIMALs, and Widened as the DOUBLEs that FLOATs become. The keys are tokens.
 	Exact, Widened map[int]literal.Value
-	// IsPoint tells that the exact copy of a BETWEEN is to be an IN, with the one value that both bounds have.
-	IsPoint bool
 	// As is the DECIMAL that text is cast to.
 	As *hivetype.Type
 }
@@ -36,8 +34,6 @@ const (
 	AlsoAsFloat
 	// TextAsDecimal takes out the rows whose text is a DECIMAL that fails the exact copy.
 	TextAsDecimal
-	// ExactCopy is that copy alone.
-	ExactCopy
 	// Never stands for a comparison that no value of the column's type passes, and needs no argument.
 	Never
 )
@@ -90,8 +86,6 @@ func namesNegativeFloat(v *literal.Value) bool {
 	return strings.HasPrefix(v.Text, "-") && namesFloat(v)
 }
 
-func toDecimal(v literal.Value, _ int) (literal.Value, bool) { return asDecimal(v) }
-
 // sendFloatsAsDecimals relies on Hive's order of types, in which DECIMAL comes before
 // FLOAT and DOUBLE: a DECIMAL becomes whichever of them the column is, and text is
 // still compared as a DOUBLE.
@@ -114,24 +108,19 @@ func (c comparison) sendFloatsAsDecimals() {
 
 // correctByType is for strings that are numbers, and must stay strings for a column of text.
 func (c comparison) correctByType() {
-	if exact := c.converted(toDecimal); exact != nil {
-		c.correct(Correction{Form: ByType, Exact: exact, IsPoint: c.needsPoint(exact)})
+	exact := c.converted(func(v literal.Value, _ int) (literal.Value, bool) {
+		_, fraction, _ := strings.Cut(v.Text, ".") // as it was read, it has the column's scale
+		v, ok := asDecimal(v)
+		return c.withScale(v, len(fraction)), ok
+	})
+	if exact != nil {
+		c.correct(Correction{Form: ByType, Exact: exact})
 	}
-}
-
-// needsPoint reports whether the bounds of a BETWEEN are one DECIMAL, which the server would alter there.
-func (c comparison) needsPoint(values map[int]literal.Value) bool {
-	if c.test.Operator != outline.Between || !c.Facts.TurnsEqualBoundsAround {
-		return false
-	}
-	low, high := values[c.test.Operands[1].From], values[c.test.Operands[2].From]
-	exact, _ := hivetype.ParseDecimal(low.Text)
-	return low.Text == high.Text && !exact.Fits(hivetype.MaxPrecision, 18)
 }
 
 // correctListOfFloats cannot just send DECIMALs, for which an IN would round a DECIMAL column of 38 digits.
 func (c comparison) correctListOfFloats() {
-	exact := c.converted(toDecimal)
+	exact := c.converted(func(v literal.Value, _ int) (literal.Value, bool) { return asDecimal(v) })
 	widened := c.converted(func(v literal.Value, _ int) (literal.Value, bool) {
 		if widened, names := floatNamedBy(&v); names {
 			return widened, true

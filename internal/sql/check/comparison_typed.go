@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/literal"
@@ -47,43 +46,44 @@ func (c comparison) isKeyBeyondBigInt(t *hivetype.Type) bool {
 	return false
 }
 
-// suitGrid sends each argument as a value of an exact type that gives the same answers. Even
-// a DECIMAL is not enough: a vectorized job may cast it to the column's type, and so to NULL.
+// suitGrid sends each argument as a value of an exact type that gives the same
+// answers. Hive then has nothing to convert, in a job, in a file's index or in the metastore.
 func (c comparison) suitGrid(g *grid, t *hivetype.Type) bool {
 	if c.hasValue(func(v *literal.Value) bool { return v.Kind != literal.Null && !holdsNumber(v) }) {
 		return false
 	}
-	exactly := func(v literal.Value, _ int) (literal.Value, bool) { return g.nearest(v, outline.Equal) }
+	inRelation := func(v literal.Value, relation outline.Operator) (literal.Value, bool) {
+		v, ok := g.nearest(v, relation)
+		return c.withScale(v, t.Scale), ok
+	}
+	exactly := func(v literal.Value, _ int) (literal.Value, bool) { return inRelation(v, outline.Equal) }
 	switch operator := c.test.Operator; {
 	case operator == outline.Between && c.isReversed(): // it is a bound on both sides, and cannot be moved
 		return c.send(exactly)
 	case operator == outline.When: // Hive 4 would cast any other number to the column's type
 		return c.send(orElse(exactly, literal.Value{}))
 	case operator == outline.In:
-		return c.suitList(exactly, t)
+		return c.suitList(exactly)
 	}
-	nearest := func(v literal.Value, position int) (literal.Value, bool) {
-		return g.nearest(v, c.relation(position))
+	nearest := func(v literal.Value, position int) (literal.Value, bool) { return inRelation(v, c.relation(position)) }
+	return c.send(nearest) || c.correct(Correction{Form: Never})
+}
+
+// withScale gives a DECIMAL a type of that scale, if the server could otherwise round the column.
+func (c comparison) withScale(v literal.Value, scale int) literal.Value {
+	if v.Kind != literal.Decimal || !c.Facts.RoundsColumnsToConstants {
+		return v
 	}
-	switch values := c.converted(nearest); {
-	case values == nil:
-		return c.correct(Correction{Form: Never})
-	case c.needsPoint(values) && c.correct(Correction{Form: ExactCopy, Exact: values, IsPoint: true}):
-		return true
+	whole, fraction := v.Digits()
+	t := hivetype.Type{Kind: hivetype.KindDecimal, Precision: whole + scale, Scale: scale}
+	if typed, err := literal.Of(hivetype.As(v.Text, t)); err == nil && fraction < scale {
+		return typed
 	}
-	return c.send(nearest)
+	return v
 }
 
 // suitList sends an element that fits the column in the place of each that does not.
-func (c comparison) suitList(exactly conversion, t *hivetype.Type) bool {
-	if c.Facts.InRoundsShortDecimals && t.Kind == hivetype.KindDecimal {
-		untyped := exactly
-		exactly = func(v literal.Value, position int) (literal.Value, bool) {
-			v, fits := untyped(v, position)
-			typed, err := literal.Of(hivetype.As(v.Text, *t))
-			return typed, fits && err == nil
-		}
-	}
+func (c comparison) suitList(exactly conversion) bool {
 	var filler literal.Value
 	fills := func(v *literal.Value) (fits bool) {
 		if v.Kind == literal.Null { // one more NULL changes no answer either
@@ -119,8 +119,8 @@ func (c comparison) correctNumbersAgainstText() {
 	whole, fraction := 0, 0
 	exact := c.converted(func(v literal.Value, _ int) (literal.Value, bool) {
 		v, ok := asDecimal(v)
-		before, after, _ := strings.Cut(strings.TrimLeft(v.Text, "-0"), ".")
-		whole, fraction = max(whole, len(before)), max(fraction, len(after))
+		before, after := v.Digits()
+		whole, fraction = max(whole, before), max(fraction, after)
 		return v, ok
 	})
 	// One digit more holds the neighbours of 99...9.

@@ -2,6 +2,7 @@ package literal
 
 import (
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,15 +67,40 @@ func slowsOptimizer(text string) bool {
 	return escapes > maxCopied/len(text)
 }
 
-func (v Value) needsShield() bool {
-	return !v.SurvivesOptimizer() || v.Kind == String && slowsOptimizer(v.Text)
+// KeepingDigits returns v with each DECIMAL that DECIMAL(38,18) does not hold hidden from
+// the optimizer. A vectorized job rounds such a constant, or makes NULL of it, when it passes
+// it to a function that has no vector code (VectorUDFArgDesc).
+func (v Value) KeepingDigits() Value {
+	if v.Kind == Decimal {
+		whole, fraction := v.Digits()
+		v.hidden = whole > 20 || fraction > 18
+	}
+	v.Items = slices.Clone(v.Items)
+	for i := range v.Items {
+		v.Items[i] = v.Items[i].KeepingDigits()
+	}
+	return v
 }
 
-// appendShielded appends a string or a float as an expression that the optimizer
+// Digits counts those of an integer or a Decimal, before and after the point.
+func (v Value) Digits() (whole, fraction int) {
+	before, after, _ := strings.Cut(strings.TrimLeft(v.Text, "-0"), ".")
+	return len(before), len(after)
+}
+
+func (v Value) needsShield() bool {
+	return v.hidden || !v.SurvivesOptimizer() || v.Kind == String && slowsOptimizer(v.Text)
+}
+
+// appendShielded appends a string or a number as an expression that the optimizer
 // does not fold, because it folds no call with an array among its arguments
 // (ConstantPropagateProcFactory.evaluateFunction). The rest of Hive still takes
 // it for a constant, evaluates it once, and prunes partitions by it.
 func appendShielded(dst []byte, v Value) []byte {
+	if v.Kind == Decimal {
+		whole, fraction := v.Digits()
+		return fmt.Appendf(dst, "CAST(concat_ws('', array('%s')) AS DECIMAL(%d,%d))", v.Text, whole+fraction, fraction)
+	}
 	if v.Kind != String {
 		return append(dst, "CAST(concat_ws('', array('"+v.Text+"')) AS "+v.Kind.String()+")"...)
 	}

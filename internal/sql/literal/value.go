@@ -53,6 +53,8 @@ type Value struct {
 	Kind Kind
 	// wrapped marks the only field of a struct that stands for it. Such a struct is also a row of one cell.
 	wrapped bool
+	// hidden marks a Decimal that is to be hidden from the optimizer.
+	hidden bool
 	// castByHive marks a scalar that goes straight to a column of its type, so that its literal needs no type.
 	castByHive bool
 	// Text is the plain text of a scalar, or the bytes of a Binary. Floats are spelt so

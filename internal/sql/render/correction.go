@@ -59,8 +59,6 @@ func (r *renderer) writeCorrection(correction *check.Correction) error {
 		c.tokens("", c.Range, nil, and+"coalesce(")
 		c.exactCopy("CAST(", " AS "+strings.ToUpper(c.As.String())+")")
 		c.text(", " + otherwise + ")")
-	case check.ExactCopy:
-		c.exactCopy("", "")
 	case check.Never:
 		if c.Operator == outline.Same {
 			c.tokens(not+"coalesce(", c.Column, nil, " BETWEEN 1 AND 0, FALSE)")
@@ -95,14 +93,7 @@ func (c *corrector) byType() {
 func (c *corrector) exactCopy(before, after string) {
 	first := c.Operands[0].Range
 	c.tokens(before, first, c.Exact, after)
-	switch {
-	case !c.IsPoint:
-		c.tokens(cmp.Or(c.before(first.To), " "), lex.Range{From: first.To, To: c.Range.To}, c.Exact, "")
-	case c.Negated:
-		c.tokens(" NOT IN (", c.Operands[1].Range, c.Exact, ")")
-	default:
-		c.tokens(" IN (", c.Operands[1].Range, c.Exact, ")")
-	}
+	c.tokens(cmp.Or(c.before(first.To), " "), lex.Range{From: first.To, To: c.Range.To}, c.Exact, "")
 }
 
 func (c *corrector) text(text string) { c.out = append(c.out, text...) }
