@@ -93,7 +93,7 @@ func (c *corrector) byType() {
 func (c *corrector) exactCopy(before, after string) {
 	first := c.Operands[0].Range
 	c.tokens(before, first, c.Exact, after)
-	c.tokens(cmp.Or(c.before(first.To), " "), lex.Range{From: first.To, To: c.Range.To}, c.Exact, "")
+	c.tokens(cmp.Or(c.before(first.To), " "), lex.Range{From: first.To, To: c.To}, c.Exact, "")
 }
 
 func (c *corrector) text(text string) { c.out = append(c.out, text...) }
