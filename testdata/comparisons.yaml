@@ -46,6 +46,19 @@ cases:
       SELECT 1 FROM t WHERE (x IN (0.2D, 0.5D) OR (x IN (0.20000000298023224D, 0.5D) AND x IN (0.2BD, 0.5BD)))
       AND x <> -0.2BD AND x <> 0.2D
 
+  - name: strings that no one DECIMAL holds stay as they are
+    hive: "3.1"
+    statements: ["SELECT 1 FROM t WHERE x IN (?)"]
+    arguments: [["12345678901234567890123456789012345678", "0.5"]]
+    sent: SELECT 1 FROM t WHERE x IN ('12345678901234567890123456789012345678', '0.5')
+
+  - name: a DECIMAL that a vectorized job would round is hidden
+    statements: ["DELETE FROM orders WHERE CAST(code AS DECIMAL(38,20)) <=> ?"]
+    arguments: ["0.10000000000000000001"]
+    sent: >-
+      DELETE FROM orders WHERE CAST(code AS DECIMAL(38,20)) <=>
+      CAST(concat_ws('', array('0.10000000000000000001')) AS DECIMAL(20,20))
+
   - name: what is unsafe to repeat or to put in parentheses stays
     statements:
       - >-

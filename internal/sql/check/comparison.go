@@ -100,7 +100,8 @@ func (c comparison) mayBeAltered(v *literal.Value) bool {
 // conversion gives another value for that of the operand at a position, or fails.
 type conversion func(v literal.Value, position int) (literal.Value, bool)
 
-// converted returns the arguments by their tokens, with all but NULL converted. It returns nil if any fails.
+// converted returns the arguments by their tokens, with all but NULL converted. It
+// returns nil if any fails, or if no one type would hold the elements of a list.
 func (c comparison) converted(convert conversion) map[int]literal.Value {
 	values := map[int]literal.Value{}
 	for position, operand := range c.test.Operands {
@@ -112,12 +113,13 @@ func (c comparison) converted(convert conversion) map[int]literal.Value {
 		if c.isList(operand) {
 			items = slices.Clone(v.Items)
 		}
+		var common literal.Common
 		for i, item := range items {
 			ok := true
 			if item.Kind != literal.Null {
 				items[i], ok = convert(item, position)
 			}
-			if !ok {
+			if !ok || common.Add(items[i]) != nil {
 				return nil
 			}
 		}
