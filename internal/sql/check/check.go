@@ -20,6 +20,8 @@ type checker struct {
 	Amendments
 	targets map[*Table]*target
 	judged  map[judgement]bool
+	// widthErr is about a write with too many values or too few.
+	widthErr error
 	// isDraft tells that the statement is written only to be explained.
 	isDraft bool
 }
@@ -66,6 +68,7 @@ var rules = [...]func(*checker) error{
 	(*checker).checkCommaColumns,
 	(*checker).checkPassingValues,
 	(*checker).checkComparisons,
+	(*checker).checkWidths,
 }
 
 // Template applies the rules that need neither arguments nor a catalog.

@@ -135,6 +135,13 @@ func (p *writePlan) misfits(s *slot) (misfits []*origin) {
 
 // fitAll fills in s.fitted, or returns the first value that is refused.
 func (p *writePlan) fitAll(s *slot) *refusal {
+	count := len(s.arguments)
+	for _, o := range s.arguments {
+		if o.form == boundCells {
+			count += len(o.table.value.Items) - 1
+		}
+	}
+	s.fitted = make([]literal.Value, 0, count)
 	for c := range p.valuesIn(s) {
 		fitted, err := p.fit(s, c.Value)
 		if err != nil {
@@ -272,6 +279,9 @@ var (
 
 // amend has the fitted values sent, with a CAST round what would not go with them.
 func (p *writePlan) amend() error {
+	if p.Values == nil {
+		p.Values = make(map[int]literal.Value, len(p.Markers))
+	}
 	for _, s := range p.slots {
 		if family := s.family(); family.isFixed || !family.needsTypes || s.arguments == nil {
 			continue

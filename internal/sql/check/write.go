@@ -139,16 +139,20 @@ func (p *writePlan) assignmentsOf(write outline.Write) ([]assignment, error) {
 	return assignments, nil
 }
 
-// wrongWidth refuses rows that Hive would refuse too, unless the definition that is known is
+// wrongWidth has checkWidths refuse rows that Hive would refuse too, unless the definition that is known is
 // no longer the table's. A variable may stand for any number of values, and what a static key
 // of an Iceberg table stands for is its handler's to say.
 func (p *writePlan) wrongWidth(write outline.Write, t *target, has, wants, marker int) error {
 	if lex.HasVariable(p.Span(lex.Range{To: p.Len()})) || iceberg.Is(t.table.Properties) && write.StaticKeys != nil {
 		return p.cannotTell(marker)
 	}
-	return errorAt(write.Table.From, fmt.Errorf("each row has %s, but this write to %s takes %d",
+	p.widthErr = errorAt(write.Table.From, fmt.Errorf("each row has %s, but this write to %s takes %d",
 		binding.Count(has, "value"), t.name, wants))
+	return nil
 }
+
+// checkWidths stands in for the server's own refusal, and so comes after every other rule.
+func (c *checker) checkWidths() error { return c.widthErr }
 
 // cannotTell is for an argument whose column is not known, which only strictness refuses.
 func (p *writePlan) cannotTell(marker int) error {
