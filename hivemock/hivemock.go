@@ -33,6 +33,20 @@ func New(t testing.TB) (*sql.DB, sqlmock.Sqlmock) {
 // NewWith is [New] for a given Hive version, dialect and so on.
 func NewWith(t testing.TB, options rewrite.Options) (*sql.DB, sqlmock.Sqlmock) {
 	t.Helper()
+	return NewWithTables(t, options)
+}
+
+// NewWithTables is [NewWith] for a server that has some tables, so that a value
+// for one of them is converted or refused as the driver would do it. Each definition
+// is one or more CREATE TABLE statements, such as SHOW CREATE TABLE prints.
+func NewWithTables(t testing.TB, options rewrite.Options, definitions ...string) (*sql.DB, sqlmock.Sqlmock) {
+	t.Helper()
+	var defined tables
+	for _, script := range definitions {
+		if err := defined.define(script, options); err != nil {
+			t.Fatalf("hivemock: %v", err)
+		}
+	}
 	dsn := "hivemock " + rand.Text()
 	syntax := lex.Syntax{DoubleQuotedNames: options.Mode == quoting.ModeStandard}
 	// sqlmock forgets the DSN when its last connection closes, so own stays open.
@@ -44,7 +58,11 @@ func NewWith(t testing.TB, options rewrite.Options) (*sql.DB, sqlmock.Sqlmock) {
 	if err != nil {
 		t.Fatalf("hivemock: %v", err)
 	}
-	db := sql.OpenDB(rewrite.Wrap(connector{own.Driver(), inner.(mockConn)}, options))
+	var shared driver.Conn = conn{inner.(mockConn)}
+	if defined != nil {
+		shared = connWithTables{conn{inner.(mockConn)}, defined}
+	}
+	db := sql.OpenDB(rewrite.Wrap(connector{own.Driver(), shared}, options))
 	t.Cleanup(func() {
 		if err := mock.ExpectationsWereMet(); err != nil {
 			t.Errorf("hivemock: %v", err)
@@ -66,13 +84,19 @@ type mockConn interface {
 // connector hands out sqlmock's one connection.
 type connector struct {
 	driver driver.Driver
-	shared mockConn
+	shared driver.Conn
 }
 
-func (c connector) Connect(context.Context) (driver.Conn, error) { return conn{c.shared}, nil }
+func (c connector) Connect(context.Context) (driver.Conn, error) { return c.shared, nil }
 func (c connector) Driver() driver.Driver                        { return c.driver }
 
 type conn struct{ mockConn }
+
+// connWithTables is also the catalog that the rewriter asks.
+type connWithTables struct {
+	conn
+	tables
+}
 
 // Close keeps the pool's own closing of connections away from the expectations.
 func (conn) Close() error { return nil }

@@ -35,6 +35,7 @@ var layers = map[string]string{
 	"internal/sql/lex":        "",
 	"internal/sql/sqlargs":    "",
 	"internal/sql/fields":     "",
+	"internal/dev/exact":      "",
 	"internal/dev/bench":      "",
 	"hivetype":                "internal/sql/fields",
 	"internal/sql/literal":    "internal/sql/fields internal/sql/lex hivetype",

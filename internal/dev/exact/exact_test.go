@@ -1,0 +1,248 @@
+package exact
+
+import (
+	"database/sql"
+	"errors"
+	"flag"
+	"fmt"
+	"hash/crc64"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hiveq/hiveq/hivemock"
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/dev/testhive"
+	"github.com/hiveq/hiveq/quoting"
+	"github.com/hiveq/hiveq/rewrite"
+)
+
+var (
+	seed      = flag.Uint64("seed", 0, "picks the generated values")
+	perColumn = flag.Int("values", 24, "how many values to generate for each column of each table")
+)
+
+// Strict writes allow no rounding, so that a value which is sent must come back equal.
+func TestAValueIsReadBackEqualOrWasRightlyRefused(t *testing.T) {
+	const acid = "hiveconf.hive.support.concurrency=true&" +
+		"hiveconf.hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager&"
+	hive := testhive.Start(t)
+	version, err := quoting.ParseVersion(testhive.Version(t, hive.DB))
+	require.NoError(t, err)
+	for _, kind := range tableKinds(version) {
+		t.Run(kind.name, func(t *testing.T) {
+			t.Parallel()
+			keys := ""
+			if strings.Contains(kind.storage, "transactional") {
+				keys = acid
+			}
+			x := newTrial(t, kind, version)
+			x.checked = testhive.Open(t, hive.DSN, keys+"strict_writes=on")
+			x.unchecked = testhive.Open(t, hive.DSN, keys+"checks=off")
+			accepted, refused := x.generate()
+			x.requireEqual(accepted)
+			x.requireDifferent(refused)
+			t.Logf("%d values stored, %d refused", len(slices.Concat(accepted...)), len(refused))
+		})
+	}
+}
+
+// trial is the test of one kind of table. The table has the column id, and one for each type.
+type trial struct {
+	*testing.T
+	tableKind
+	types []hivetype.Type
+	// mock knows the table's definition. It sorts the values, as each refusal would cost the driver a look-up.
+	mock, checked, unchecked *sql.DB
+	// filler has an accepted value for each column.
+	filler []any
+	tables int
+}
+
+// refusal is a value that was refused.
+type refusal struct {
+	column int
+	value  any
+	reason error
+}
+
+func newTrial(t *testing.T, kind tableKind, version quoting.Version) *trial {
+	x := &trial{T: t, tableKind: kind}
+	for _, name := range kind.columns {
+		columnType, err := hivetype.ParseType(name)
+		require.NoError(t, err)
+		x.types = append(x.types, columnType)
+	}
+	x.mock, _ = hivemock.NewWithTables(t, rewrite.Options{Version: version, StrictWrites: true}, x.definition("t"))
+	return x
+}
+
+func (x *trial) definition(table string) string {
+	columns := "id " + x.idType
+	for i, name := range x.columns {
+		columns += fmt.Sprintf(", c%d %s", i, name)
+	}
+	return fmt.Sprintf("CREATE TABLE %s (%s) %s", table, columns, x.storage)
+}
+
+func (x *trial) createTable() quoting.Identifier {
+	x.tables++
+	name := fmt.Sprintf("%s_%d", x.name, x.tables)
+	testhive.Exec(x, x.checked, x.definition(name))
+	return quoting.Ident(name)
+}
+
+// generate returns the accepted values of each column, and the refused ones.
+func (x *trial) generate() (accepted [][]any, refused []refusal) {
+	g := generator{rand.New(rand.NewPCG(*seed, crc64.Checksum([]byte(x.name), crc64.MakeTable(crc64.ISO)))), x.special}
+	accepted = make([][]any, len(x.types))
+	for column, columnType := range x.types {
+		seen := map[string]bool{}
+		for tries := 0; tries < testhive.Sample(*perColumn) || len(accepted[column]) == 0; tries++ {
+			require.Less(x, tries, 100*(*perColumn), "every value of %s is refused", columnType)
+			value := g.cell(columnType)
+			if seen[spell(value, columnType)] {
+				continue
+			}
+			seen[spell(value, columnType)] = true
+			// The mock expects no statement, so it fails on one that gets through with an error of its own.
+			_, err := x.mock.ExecContext(x.Context(), fmt.Sprintf("INSERT INTO t (c%d) VALUES (?)", column), value)
+			if _, isRefusal := errors.AsType[*rewrite.Error](err); isRefusal {
+				refused = append(refused, refusal{column, value, err})
+			} else {
+				accepted[column] = append(accepted[column], value)
+			}
+		}
+		x.filler = append(x.filler, accepted[column][0])
+	}
+	return accepted, refused
+}
+
+// requireEqual stores all the accepted values with one statement.
+func (x *trial) requireEqual(accepted [][]any) {
+	rows := make([][]any, len(slices.MaxFunc(accepted, func(a, b []any) int { return len(a) - len(b) })))
+	for id := range rows {
+		rows[id] = []any{id}
+		for _, values := range accepted {
+			rows[id] = append(rows[id], values[id%len(values)])
+		}
+	}
+	table := x.createTable()
+	testhive.Exec(x, x.checked, "INSERT INTO ? VALUES ?", table, rows)
+	stored, err := x.read(table)
+	require.NoError(x, err)
+	assert.Len(x, stored, len(rows))
+	for _, row := range stored {
+		require.True(x, row.id >= 0 && row.id < len(rows), "a row that was never written: %v", row)
+		for column, columnType := range x.types {
+			if want := spell(rows[row.id][1+column], columnType); row.cells[column] != want {
+				x.Errorf("%s: %s was accepted, and reads back as %s", columnType, want, row.cells[column])
+			}
+		}
+	}
+}
+
+// requireDifferent stores each refused value in a row of its own, with the checks off.
+// Where the server fails on the statement or on reading the table, it tries the halves.
+func (x *trial) requireDifferent(refused []refusal) {
+	if len(refused) == 0 {
+		return
+	}
+	rows := make([][]any, len(refused))
+	for id, r := range refused {
+		rows[id] = append([]any{id}, x.filler...)
+		rows[id][1+r.column] = r.value
+	}
+	table := x.createTable()
+	_, err := x.checked.ExecContext(x.Context(), "INSERT INTO ? VALUES ?", table, rows[:1])
+	require.ErrorAs(x, err, new(*rewrite.Error), "the driver refuses what the mock does: %v", refused[0].reason)
+
+	var stored []storedRow
+	if _, err = x.unchecked.ExecContext(x.Context(), "INSERT INTO ? VALUES ?", table, x.typed(rows)); err == nil {
+		stored, err = x.read(table)
+	}
+	if err != nil && len(refused) > 1 {
+		x.requireDifferent(refused[:len(refused)/2])
+		x.requireDifferent(refused[len(refused)/2:])
+	} else if err != nil {
+		x.Logf("FAILS %s: %.200v", refused[0].reason, err)
+	}
+	for _, row := range stored {
+		if row.id < 0 || row.id >= len(rows) {
+			continue
+		}
+		isIntact := true
+		for column, columnType := range x.types {
+			isIntact = isIntact && row.cells[column] == spell(rows[row.id][1+column], columnType)
+		}
+		if r := refused[row.id]; isIntact {
+			x.Errorf("%s comes back equal, but was refused: %v", row.cells[r.column], r.reason)
+		}
+	}
+}
+
+// typed gives the complex values and the instants their types, which the driver would have done.
+func (x *trial) typed(rows [][]any) [][]any {
+	var result [][]any
+	for _, row := range rows {
+		row = slices.Clone(row)
+		for column, columnType := range x.types {
+			if columnType.Kind >= hivetype.KindTimestampLocalTZ || columnType.Kind == hivetype.KindFloat {
+				row[1+column] = hivetype.As(row[1+column], columnType)
+			}
+		}
+		result = append(result, row)
+	}
+	return result
+}
+
+// storedRow is a row as it is read back, with the id -1 if it has none.
+type storedRow struct {
+	id    int
+	cells []string
+}
+
+func (x *trial) read(table quoting.Identifier) (stored []storedRow, err error) {
+	rows, err := x.checked.QueryContext(x.Context(), "SELECT * FROM ?", table)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var id sql.NullString
+	cells, targets := make([]cell, len(x.types)), []any{&id}
+	for i := range cells {
+		cells[i].columnType, targets = x.types[i], append(targets, &cells[i])
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return nil, err
+		}
+		row := storedRow{id: -1}
+		_, _ = fmt.Sscan(id.String, &row.id)
+		for _, c := range cells {
+			row.cells = append(row.cells, c.text)
+		}
+		stored = append(stored, row)
+	}
+	return stored, rows.Err()
+}
+
+// cell scans a value into its spelling, or into the reason why it is no value of its type.
+type cell struct {
+	columnType hivetype.Type
+	text       string
+}
+
+func (c *cell) Scan(source any) error {
+	var value any
+	if err := c.columnType.Into(&value, time.UTC).Scan(source); err != nil {
+		value = err
+	}
+	c.text = spell(value, c.columnType)
+	return nil
+}

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/binding"
+	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/outline"
+	"github.com/hiveq/hiveq/partition"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// DefinedTable returns the name of the table that a CREATE TABLE makes, and what a
+// server with Hive's default settings would then tell of it.
+func DefinedTable(t *binding.Template) (name []string, table *Table, err error) {
+	c, d := checker{Binding: binding.Binding{Template: t}}, t.Definition
+	if d == nil || d.Object != outline.TableObject || !d.Altered.IsEmpty() || d.Columns == nil ||
+		len(t.Markers) > 0 || c.Name(d.Name) == nil {
+		return nil, nil, errors.New("a definition is a CREATE TABLE that lists its columns, with no marker or variable")
+	}
+	if table, err = c.createdTable(); err != nil {
+		return nil, nil, err
+	}
+	if table.Columns, err = c.typedColumns(d.Columns); err != nil {
+		return nil, nil, err
+	}
+	keys, err := c.typedColumns(d.PartitionColumns)
+	for _, key := range keys {
+		table.PartitionKeys = append(table.PartitionKeys, partition.Key(key))
+	}
+	return c.Name(d.Name), table, err
+}
+
+// typedColumns returns the columns that are defined at some tokens.
+func (c *checker) typedColumns(tokens []int) ([]hivetype.Member, error) {
+	columns := make([]hivetype.Member, len(tokens))
+	for i, token := range tokens {
+		name := quoting.Fold(lex.Name(c.Text(token)))
+		columnType, err := hivetype.ParseType(c.catalogSpelling(c.Definition.Types[token]))
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", name, err)
+		}
+		columns[i] = hivetype.Member{Name: name, Type: columnType}
+	}
+	return columns, nil
+}
+
+// catalogSpelling returns a type as the catalog keeps it, without comments and backticks.
+func (c *checker) catalogSpelling(tokens lex.Range) string {
+	var text strings.Builder
+	for i := tokens.From; i < tokens.To; i++ {
+		switch {
+		case i+1 < tokens.To && c.Kind(i+1) == lex.String: // COMMENT
+			i++
+		case i+1 < tokens.To && c.IsSymbol(i+1, ':'):
+			text.WriteString(lex.Name(c.Text(i)))
+		case c.Kind(i) == lex.Word:
+			text.WriteString(c.Text(i) + " ")
+		default:
+			text.WriteString(c.Text(i))
+		}
+	}
+	return text.String()
+}
