@@ -45,7 +45,9 @@ func TestAValueIsReadBackEqualOrWasRightlyRefused(t *testing.T) {
 			x.checked = testhive.Open(t, hive.DSN, keys+"strict_writes=on")
 			x.unchecked = testhive.Open(t, hive.DSN, keys+"checks=off")
 			accepted, refused := x.generate()
-			x.requireEqual(accepted)
+			table := x.createTable()
+			x.requireRefusedByPrintedDefinition(table, refused)
+			x.requireEqual(table, accepted)
 			x.requireDifferent(refused)
 			t.Logf("%d values stored, %d refused", len(slices.Concat(accepted...)), len(refused))
 		})
@@ -56,9 +58,9 @@ func TestAValueIsReadBackEqualOrWasRightlyRefused(t *testing.T) {
 type trial struct {
 	*testing.T
 	tableKind
-	types []hivetype.Type
-	// mock knows the table's definition. It sorts the values, as each refusal would cost the driver a look-up.
-	mock, checked, unchecked *sql.DB
+	types              []hivetype.Type
+	options            rewrite.Options
+	checked, unchecked *sql.DB
 	// filler has an accepted value for each column.
 	filler []any
 	tables int
@@ -72,13 +74,12 @@ type refusal struct {
 }
 
 func newTrial(t *testing.T, kind tableKind, version quoting.Version) *trial {
-	x := &trial{T: t, tableKind: kind}
+	x := &trial{T: t, tableKind: kind, options: rewrite.Options{Version: version, StrictWrites: true}}
 	for _, name := range kind.columns {
 		columnType, err := hivetype.ParseType(name)
 		require.NoError(t, err)
 		x.types = append(x.types, columnType)
 	}
-	x.mock, _ = hivemock.NewWithTables(t, rewrite.Options{Version: version, StrictWrites: true}, x.definition("t"))
 	return x
 }
 
@@ -97,8 +98,28 @@ func (x *trial) createTable() quoting.Identifier {
 	return quoting.Ident(name)
 }
 
-// generate returns the accepted values of each column, and the refused ones.
+// refusalBy returns the reason why a mock refuses a value, or nil. As it expects no
+// statement, it fails on one that gets through with an error of another type.
+func (x *trial) refusalBy(mock *sql.DB, table quoting.Identifier, column int, value any) error {
+	_, err := mock.ExecContext(x.Context(), fmt.Sprintf("INSERT INTO ? (c%d) VALUES (?)", column), table, value)
+	if _, isRefusal := errors.AsType[*rewrite.Error](err); !isRefusal {
+		return nil
+	}
+	return err
+}
+
+func (x *trial) requireRefusedByPrintedDefinition(table quoting.Identifier, refused []refusal) {
+	printed := strings.Join(slices.Concat(testhive.Query(x, x.checked, "SHOW CREATE TABLE ?", table)...), "\n")
+	mock, _ := hivemock.NewWithTables(x, x.options, printed)
+	for _, r := range refused {
+		require.Error(x, x.refusalBy(mock, table, r.column, r.value), "%v\n%s", r.reason, printed)
+	}
+}
+
+// generate returns the accepted values of each column, and the refused ones. A mock
+// sorts them, as each refusal would cost the driver a look-up.
 func (x *trial) generate() (accepted [][]any, refused []refusal) {
+	mock, _ := hivemock.NewWithTables(x, x.options, x.definition("t"))
 	g := generator{rand.New(rand.NewPCG(*seed, crc64.Checksum([]byte(x.name), crc64.MakeTable(crc64.ISO)))), x.special}
 	accepted = make([][]any, len(x.types))
 	for column, columnType := range x.types {
@@ -110,9 +131,7 @@ func (x *trial) generate() (accepted [][]any, refused []refusal) {
 				continue
 			}
 			seen[spell(value, columnType)] = true
-			// The mock expects no statement, so it fails on one that gets through with an error of its own.
-			_, err := x.mock.ExecContext(x.Context(), fmt.Sprintf("INSERT INTO t (c%d) VALUES (?)", column), value)
-			if _, isRefusal := errors.AsType[*rewrite.Error](err); isRefusal {
+			if err := x.refusalBy(mock, quoting.Ident("t"), column, value); err != nil {
 				refused = append(refused, refusal{column, value, err})
 			} else {
 				accepted[column] = append(accepted[column], value)
@@ -124,7 +143,7 @@ func (x *trial) generate() (accepted [][]any, refused []refusal) {
 }
 
 // requireEqual stores all the accepted values with one statement.
-func (x *trial) requireEqual(accepted [][]any) {
+func (x *trial) requireEqual(table quoting.Identifier, accepted [][]any) {
 	rows := make([][]any, len(slices.MaxFunc(accepted, func(a, b []any) int { return len(a) - len(b) })))
 	for id := range rows {
 		rows[id] = []any{id}
@@ -132,7 +151,6 @@ func (x *trial) requireEqual(accepted [][]any) {
 			rows[id] = append(rows[id], values[id%len(values)])
 		}
 	}
-	table := x.createTable()
 	testhive.Exec(x, x.checked, "INSERT INTO ? VALUES ?", table, rows)
 	stored, err := x.read(table)
 	require.NoError(x, err)

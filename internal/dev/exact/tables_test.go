@@ -53,7 +53,7 @@ func tableKinds(version quoting.Version) []tableKind {
 				"TBLPROPERTIES ('serialization.null.format'='')"},
 		{name: "latin", columns: all, special: []string{"é", "€", ","},
 			storage: delimited + "FIELDS TERMINATED BY ',' TBLPROPERTIES ('serialization.encoding'='ISO-8859-1', " +
-				"'serialization.null.format'='0', 'serialization.last.column.takes.rest'='true')"},
+				"'serialization.null.format'='-1', 'serialization.last.column.takes.rest'='true')"},
 		{name: "sequence", storage: "STORED AS SEQUENCEFILE", columns: all},
 		{name: "csv", storage: openCSV, columns: texts, special: []string{`\`, `"`, ","}},
 		{name: "csv_custom", columns: texts, special: []string{"'", ";", "!"},

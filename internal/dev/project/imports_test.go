@@ -60,7 +60,7 @@ var layers = map[string]string{
 	"internal/catalog/hive":   "internal/sql/lex internal/wire/hs2 internal/catalog hivetype quoting rewrite internal/iceberg",
 	"internal/session":        "internal/effect internal/wire/transport internal/wire/hs2 internal/catalog hivetype quoting partition rewrite internal/iceberg",
 	"driver":                  "internal/sql/sqlargs internal/wire/keystore internal/wire/sasl internal/wire/kerberos internal/wire/zookeeper internal/wire/transport internal/wire/hs2 internal/session hivetype quoting rewrite",
-	"hivemock":                "internal/sql/lex quoting rewrite",
+	"hivemock":                "internal/sql/lex internal/sql/binding internal/sql/check quoting rewrite",
 	"internal/dev/localhive":  "",
 	"hivetest":                "internal/dev/localhive driver",
 	"internal/dev/fakehs2":    "internal/wire/sasl",

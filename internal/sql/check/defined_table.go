@@ -1,14 +1,17 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/lex"
 	"github.com/hiveq/hiveq/internal/sql/outline"
+	"github.com/hiveq/hiveq/internal/sql/storage"
 	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
 )
@@ -21,25 +24,34 @@ func DefinedTable(t *binding.Template) (name []string, table *Table, err error) 
 		len(t.Markers) > 0 || c.Name(d.Name) == nil {
 		return nil, nil, errors.New("a definition is a CREATE TABLE that lists its columns, with no marker or variable")
 	}
-	if table, err = c.createdTable(); err != nil {
+	all, err := c.typedColumns()
+	if err := cmp.Or(err, c.checkNewNames()); err != nil {
 		return nil, nil, err
 	}
-	if table.Columns, err = c.typedColumns(d.Columns); err != nil {
-		return nil, nil, err
+	columns, keys := all[:len(d.Columns)], all[len(d.Columns):]
+	stored := c.declaredTable(d)
+	table = &Table{
+		Format: c.declaredStorage().format, SerDe: stored.SerDe, InputFormat: stored.InputFormat, Properties: stored.Properties,
 	}
-	keys, err := c.typedColumns(d.PartitionColumns)
+	if d.HasHandler { // it keeps the keys as columns
+		columns, keys = all, nil
+	}
+	for _, column := range columns {
+		table.Columns = append(table.Columns, hivetype.Member{Name: column.Name, Type: storage.HeldType(stored.SerDe, column.Type)})
+	}
 	for _, key := range keys {
 		table.PartitionKeys = append(table.PartitionKeys, partition.Key(key))
 	}
-	return c.Name(d.Name), table, err
+	return c.Name(d.Name), table, nil
 }
 
-// typedColumns returns the columns that are defined at some tokens.
-func (c *checker) typedColumns(tokens []int) ([]hivetype.Member, error) {
+// typedColumns returns the columns of a CREATE TABLE, and then its partition keys.
+func (c *checker) typedColumns() ([]hivetype.Member, error) {
+	tokens := slices.Concat(c.Definition.Columns, c.Definition.PartitionColumns)
 	columns := make([]hivetype.Member, len(tokens))
 	for i, token := range tokens {
 		name := quoting.Fold(lex.Name(c.Text(token)))
-		columnType, err := hivetype.ParseType(c.catalogSpelling(c.Definition.Types[token]))
+		columnType, err := hivetype.ParseType(c.catalogSpelling(c.Definition.Types[i]))
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", name, err)
 		}

@@ -20,23 +20,11 @@ func (g *guard) newDestination(write outline.Write) *destination {
 	if g.hasVariable(d) {
 		return nil
 	}
-	stored := storage.Table{Name: "the directory", IsNew: true, Properties: map[string]string{}}
+	stored := g.declaredTable(d)
+	stored.Name, stored.IsNew = "the directory", true
 	if d == g.Definition {
 		stored.Name = "the new table"
 	}
-	for _, delimiter := range d.Delimiters {
-		name := delimiter.Property
-		if name == "collection.delim" {
-			name = storage.CollectionDelimiter(g.Facts)
-		}
-		stored.Properties[name] = g.stringAt(delimiter.Token)
-	}
-	for _, property := range d.Properties {
-		if !property.Value.IsEmpty() {
-			stored.Properties[g.stringAt(property.Key)] = g.stringAt(property.Value.From)
-		}
-	}
-	g.setClasses(&stored, d)
 	fields := g.newFields(write.Rows, d)
 	for _, f := range fields {
 		if !f.isKey() {
@@ -44,6 +32,25 @@ func (g *guard) newDestination(write outline.Write) *destination {
 		}
 	}
 	return &destination{judge: g.newJudge(stored), fields: fields}
+}
+
+// declaredTable returns the classes and the properties that a definition and the server's defaults give.
+func (c *checker) declaredTable(d *outline.Definition) storage.Table {
+	stored := storage.Table{Properties: map[string]string{}}
+	for _, delimiter := range d.Delimiters {
+		name := delimiter.Property
+		if name == "collection.delim" {
+			name = storage.CollectionDelimiter(c.Facts)
+		}
+		stored.Properties[name] = c.stringAt(delimiter.Token)
+	}
+	for _, property := range d.Properties {
+		if !property.Value.IsEmpty() {
+			stored.Properties[c.stringAt(property.Key)] = c.stringAt(property.Value.From)
+		}
+	}
+	c.setClasses(&stored, d)
+	return stored
 }
 
 // hasVariable reports whether a part of the storage is known only to the server.
@@ -77,11 +84,11 @@ func (g *guard) newFields(rows *outline.Query, d *outline.Definition) (fields []
 }
 
 // setClasses follows Hive's class StorageFormat. It leaves the SerDe empty if that is not known.
-func (g *guard) setClasses(stored *storage.Table, d *outline.Definition) {
-	isTable := d == g.Definition
-	handler := g.spelling(d.Handler)
-	if isTable && !d.HasHandler && g.Facts.HasDefaultStorageHandler {
-		handler = g.setting("hive.default.storage.handler.class")
+func (c *checker) setClasses(stored *storage.Table, d *outline.Definition) {
+	isTable := d == c.Definition
+	handler := c.spelling(d.Handler)
+	if isTable && !d.HasHandler && c.Facts.HasDefaultStorageHandler {
+		handler = c.setting("hive.default.storage.handler.class")
 	}
 	if handler != "" || d.HasHandler {
 		if stored.Properties["storage_handler"] = handler; strings.EqualFold(handler, "iceberg") {
@@ -89,27 +96,27 @@ func (g *guard) setClasses(stored *storage.Table, d *outline.Definition) {
 		}
 		return
 	}
-	format, serDe := g.spelling(d.StoredAs), g.spelling(d.SerDe)
+	format, serDe := c.spelling(d.StoredAs), c.spelling(d.SerDe)
 	switch {
 	case !d.StoredAs.IsEmpty() || !d.InputFormat.IsEmpty():
 	case !isTable:
 		format = "textfile"
 	case d.Object == outline.MaterializedViewObject:
-		format = cmp.Or(g.setting("hive.materializedview.fileformat"), "orc")
-		serDe = g.setting("hive.materializedview.serde")
+		format = cmp.Or(c.setting("hive.materializedview.fileformat"), "orc")
+		serDe = c.setting("hive.materializedview.serde")
 	default:
 		if !d.External {
-			format = g.setting("hive.default.fileformat.managed")
+			format = c.setting("hive.default.fileformat.managed")
 		}
 		if format == "" || format == "none" {
-			format = cmp.Or(g.setting("hive.default.fileformat"), "textfile")
+			format = cmp.Or(c.setting("hive.default.fileformat"), "textfile")
 		}
 	}
 	usualSerDe, inputFormat := storage.Classes(format)
 	if setting := serDeSettings[quoting.Fold(format)]; setting != "" && serDe == "" {
-		serDe = g.setting(setting)
+		serDe = c.setting(setting)
 	}
-	stored.SerDe, stored.InputFormat = cmp.Or(serDe, usualSerDe), cmp.Or(g.spelling(d.InputFormat), inputFormat)
+	stored.SerDe, stored.InputFormat = cmp.Or(serDe, usualSerDe), cmp.Or(c.spelling(d.InputFormat), inputFormat)
 	if stored.SerDe == "" && !d.InputFormat.IsEmpty() {
 		stored.SerDe, _ = storage.Classes("textfile")
 	}

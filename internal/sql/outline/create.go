@@ -30,6 +30,8 @@ type Definition struct {
 
 	// Columns and PartitionColumns are the tokens of the new columns' names.
 	Columns, PartitionColumns []int
+	// Types are those of Columns and then of PartitionColumns, in a CREATE TABLE that gives them.
+	Types []lex.Range
 	// PartitionLabels are the tokens that make partition columns of a query's columns.
 	PartitionLabels []int
 	// Structs holds the tokens of the field names of each STRUCT in the columns' types.
@@ -251,7 +253,9 @@ func (r *reader) columnDefinitions(d *Definition, columns *[]int) {
 		r.commaList(func() {
 			if r.atColumnDefinition() {
 				*columns = append(*columns, r.certainName(Column))
+				start := r.pos
 				r.dataType(&d.Structs)
+				d.Types = append(d.Types, r.since(start))
 			}
 			r.constraints(d)
 		})
