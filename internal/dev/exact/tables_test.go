@@ -54,11 +54,11 @@ func tableKinds(version quoting.Version) []tableKind {
 		{name: "latin", columns: all, special: []string{"é", "€", ","},
 			storage: delimited + "FIELDS TERMINATED BY ',' TBLPROPERTIES ('serialization.encoding'='ISO-8859-1', " +
 				"'serialization.null.format'='-1', 'serialization.last.column.takes.rest'='true')"},
-		{name: "sequence", storage: "STORED AS SEQUENCEFILE", columns: all},
+		{name: "sequence", storage: "STORED AS SEQUENCEFILE", columns: zoned},
 		{name: "csv", storage: openCSV, columns: texts, special: []string{`\`, `"`, ","}},
 		{name: "csv_custom", columns: texts, special: []string{"'", ";", "!"},
 			storage: openCSV + `WITH SERDEPROPERTIES ('separatorChar'=';', 'quoteChar'="'", 'escapeChar'='!')`},
-		{name: "orc", storage: "STORED AS ORC", columns: zoned},
+		{name: "orc", storage: "STORED AS ORC", columns: all},
 		{name: "parquet", storage: "STORED AS PARQUET", columns: all},
 		{name: "avro", storage: "STORED AS AVRO", columns: everyType},
 		{name: "acid", columns: all,
