@@ -103,3 +103,12 @@ func ExampleNewWith() {
 	fmt.Println(err)
 	// Output: <nil>
 }
+
+func ExampleNewWithTables() {
+	db, _ := hivemock.NewWithTables(exampleT{}, rewrite.Options{}, "CREATE TABLE stock (item STRING, quantity INT)")
+
+	_, err := db.Exec("INSERT INTO stock VALUES (?, ?)", "nails", 3000000000)
+	fmt.Println(err)
+	// Output:
+	// hiveq: line 1, column 30: argument 2: column `quantity` (int) of `stock`: 3000000000 does not fit: the range is -2147483648 to 2147483647
+}

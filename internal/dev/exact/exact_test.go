@@ -48,8 +48,13 @@ func TestAValueIsReadBackEqualOrWasRightlyRefused(t *testing.T) {
 			table := x.createTable()
 			x.requireRefusedByPrintedDefinition(table, refused)
 			x.requireEqual(table, accepted)
-			x.requireDifferent(refused)
-			t.Logf("%d values stored, %d refused", len(slices.Concat(accepted...)), len(refused))
+			sendable := slices.DeleteFunc(slices.Clone(refused), x.hasNoHiveQL)
+			require.NotEmpty(t, sendable)
+			_, err := x.checked.ExecContext(t.Context(), "INSERT INTO ? VALUES ?", table, x.rowsOf(refused[:1]))
+			require.ErrorAs(t, err, new(*rewrite.Error), "the driver refuses what the mock does: %v", refused[0].reason)
+			x.requireDifferent(sendable)
+			t.Logf("%d values stored; %d refused, of which %d were sent unchecked",
+				len(slices.Concat(accepted...)), len(refused), len(sendable))
 		})
 	}
 }
@@ -165,30 +170,39 @@ func (x *trial) requireEqual(table quoting.Identifier, accepted [][]any) {
 	}
 }
 
-// requireDifferent stores each refused value in a row of its own, with the checks off.
-// Where the server fails on the statement or on reading the table, it tries the halves.
-func (x *trial) requireDifferent(refused []refusal) {
-	if len(refused) == 0 {
-		return
-	}
+// hasNoHiveQL reports whether a value cannot be sent even with the checks off,
+// such as a day that the calendar of Hive 2 lacks.
+func (x *trial) hasNoHiveQL(r refusal) bool {
+	statement, err := rewrite.Parse("INSERT INTO t VALUES ?", rewrite.Options{Version: x.options.Version, Unchecked: true})
+	require.NoError(x, err)
+	_, err = statement.Bind(x.typed(x.rowsOf([]refusal{r})))
+	return err != nil
+}
+
+// rowsOf puts each value in a row of its own.
+func (x *trial) rowsOf(refused []refusal) [][]any {
 	rows := make([][]any, len(refused))
 	for id, r := range refused {
 		rows[id] = append([]any{id}, x.filler...)
 		rows[id][1+r.column] = r.value
 	}
-	table := x.createTable()
-	_, err := x.checked.ExecContext(x.Context(), "INSERT INTO ? VALUES ?", table, rows[:1])
-	require.ErrorAs(x, err, new(*rewrite.Error), "the driver refuses what the mock does: %v", refused[0].reason)
+	return rows
+}
 
+// requireDifferent stores refused values with the checks off. Where the server fails
+// on the statement or on reading the table, it tries the halves to find the culprits.
+func (x *trial) requireDifferent(refused []refusal) {
 	var stored []storedRow
-	if _, err = x.unchecked.ExecContext(x.Context(), "INSERT INTO ? VALUES ?", table, x.typed(rows)); err == nil {
+	rows, table := x.rowsOf(refused), x.createTable()
+	_, err := x.unchecked.ExecContext(x.Context(), "INSERT INTO ? VALUES ?", table, x.typed(rows))
+	if err == nil {
 		stored, err = x.read(table)
 	}
 	if err != nil && len(refused) > 1 {
 		x.requireDifferent(refused[:len(refused)/2])
 		x.requireDifferent(refused[len(refused)/2:])
 	} else if err != nil {
-		x.Logf("FAILS %s: %.200v", refused[0].reason, err)
+		x.Logf("fails with %.200v\nafter %v", err, refused[0].reason)
 	}
 	for _, row := range stored {
 		if row.id < 0 || row.id >= len(rows) {
