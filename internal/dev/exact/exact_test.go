@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc64"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -189,8 +190,8 @@ func (x *trial) rowsOf(refused []refusal) [][]any {
 	return rows
 }
 
-// requireDifferent stores refused values with the checks off. Where the server fails
-// on the statement or on reading the table, it tries the halves to find the culprits.
+// requireDifferent stores refused values with the checks off. One that makes the
+// server fail, on the statement or on reading the table, was rightly refused too.
 func (x *trial) requireDifferent(refused []refusal) {
 	var stored []storedRow
 	rows, table := x.rowsOf(refused), x.createTable()
@@ -198,11 +199,9 @@ func (x *trial) requireDifferent(refused []refusal) {
 	if err == nil {
 		stored, err = x.read(table)
 	}
-	if err != nil && len(refused) > 1 {
-		x.requireDifferent(refused[:len(refused)/2])
-		x.requireDifferent(refused[len(refused)/2:])
-	} else if err != nil {
-		x.Logf("fails with %.200v\nafter %v", err, refused[0].reason)
+	if err != nil {
+		require.NotErrorAs(x, err, new(*rewrite.Error), "the values must reach the server")
+		x.findCulprits(refused)
 	}
 	for _, row := range stored {
 		if row.id < 0 || row.id >= len(rows) {
@@ -215,6 +214,27 @@ func (x *trial) requireDifferent(refused []refusal) {
 		if r := refused[row.id]; isIntact {
 			x.Errorf("%s comes back equal, but was refused: %v", row.cells[r.column], r.reason)
 		}
+	}
+}
+
+// findCulprits is for values that fail together. It tries apart those whose refusals end
+// in the same words. Of such a group it tries one, as each would take a table of its own.
+func (x *trial) findCulprits(refused []refusal) {
+	groups := map[string][]refusal{}
+	for _, r := range refused {
+		words := strings.Fields(r.reason.Error())
+		ending := strings.Join(words[len(words)-8:], " ")
+		groups[ending] = append(groups[ending], r)
+	}
+	switch {
+	case len(groups) > 1:
+		for _, ending := range slices.Sorted(maps.Keys(groups)) {
+			x.requireDifferent(groups[ending])
+		}
+	case len(refused) > 1:
+		x.requireDifferent(refused[len(refused)-1:])
+	default:
+		x.Logf("the server fails after this was sent unchecked: %v", refused[0].reason)
 	}
 }
 
@@ -272,7 +292,9 @@ type cell struct {
 
 func (c *cell) Scan(source any) error {
 	var value any
-	if err := c.columnType.Into(&value, time.UTC).Scan(source); err != nil {
+	if number, isInteger := source.(int64); isInteger { // in Avro, a TINYINT holds any INT
+		value = number
+	} else if err := c.columnType.Into(&value, time.UTC).Scan(source); err != nil {
 		value = err
 	}
 	c.text = spell(value, c.columnType)

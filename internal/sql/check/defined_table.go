@@ -65,7 +65,7 @@ func (c *checker) catalogSpelling(tokens lex.Range) string {
 	var text strings.Builder
 	for i := tokens.From; i < tokens.To; i++ {
 		switch {
-		case i+1 < tokens.To && c.Kind(i+1) == lex.String: // COMMENT
+		case c.IsAny(i, "COMMENT") && c.Kind(i+1) == lex.String:
 			i++
 		case i+1 < tokens.To && c.IsSymbol(i+1, ':'):
 			text.WriteString(lex.Name(c.Text(i)))
