@@ -88,6 +88,18 @@ func TestAStaleDefinitionRespellsNoPartitionValue(t *testing.T) {
 	assert.Contains(t, lastSent(server).SQL, "007")
 }
 
+func TestAStaleDefinitionPicksNoRowsToChange(t *testing.T) {
+	table := newAlteredTable("int", "int")
+	db, server := openFake(t, table.config(), "")
+	conn := pin(t, db)
+	const remove = "DELETE FROM t WHERE c >= ?"
+	testhive.Exec(t, conn, remove, 1.5)
+	require.NotContains(t, lastSent(server).SQL, "1.5")
+	table.change("double", "int")
+	testhive.Exec(t, conn, remove, 1.5)
+	assert.Contains(t, lastSent(server).SQL, "1.5")
+}
+
 func TestAWriteIsSentAgainOnlyIfAStaleDefinitionKeptItFromCompiling(t *testing.T) {
 	const failed = "Error while compiling statement: FAILED: "
 	for _, c := range []struct {
@@ -139,7 +151,7 @@ func TestWhatTheProcessChangesIsSeenAtOnce(t *testing.T) {
 				testhive.Exec(t, conn, statement)
 			}
 			_, err := conn.ExecContext(t.Context(), insertOne, 300)
-			assert.ErrorContains(t, err, "TINYINT")
+			assert.ErrorContains(t, err, "(tinyint)")
 		})
 	}
 }
@@ -148,7 +160,7 @@ func TestOnlyStrictWritesNeedADefinition(t *testing.T) {
 	for _, message := range []string{"Permission denied", "Unable to read schema from given path"} {
 		db, server := openFake(t, refusing(fakehs2.Error{Message: message}, "DESCRIBE", "EXPLAIN"), "strict_writes=on")
 		_, err := db.Exec("INSERT INTO t VALUES (?)", 1)
-		require.ErrorContains(t, err, "cannot be read")
+		require.ErrorContains(t, err, message)
 		assert.Empty(t, received(server, "INSERT"))
 
 		lenient, log := openLogged(t, "hiveq://"+server.Addr())

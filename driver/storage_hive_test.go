@@ -151,3 +151,34 @@ func TestZerosOfBothSignsAreRefusedJustIfORCAltersThem(t *testing.T) {
 		assert.Equal(t, kept, isSent(t, s.checked, fmt.Sprintf("INSERT INTO t (c%d) SELECT stack(2, ?, ?)", i), values...), "%v: %v", values, rows)
 	}
 }
+
+func TestAnORCTableThatHiveCannotReadIsNotWritten(t *testing.T) {
+	s := startStorage(t)
+	if !s.isHive4 {
+		t.Skip("before Hive 4, the server itself refuses the table or the write")
+	}
+	testhive.Exec(t, s.checked, "CREATE TABLE t (n INT, z TIMESTAMP WITH LOCAL TIME ZONE) STORED AS ORC")
+	requireRefused(t, "could not read", s.checked, "INSERT INTO t (n) VALUES (?)", 1)
+	testhive.Exec(t, s.unchecked, "INSERT INTO t (n) VALUES (?)", 1)
+	_, err := s.checked.ExecContext(t.Context(), "SELECT max(n), max(z) FROM t")
+	assert.ErrorContains(t, err, "TIMESTAMP_INSTANT")
+}
+
+func TestAFieldWithACapitalIsRefusedJustWhereItIsLost(t *testing.T) {
+	s := startStorage(t)
+	formats := []string{"STORED AS ORC"}
+	if s.isHive3 {
+		formats = append(formats, "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.JsonSerDe'")
+	}
+	for i, format := range formats {
+		name, value := fmt.Sprint("t", i), map[string]int{"zip": 7}
+		testhive.Exec(t, s.checked, "CREATE TABLE "+name+" (home STRUCT<Zip: INT>) "+format)
+		_, refusal := s.checked.ExecContext(t.Context(), "INSERT INTO "+name+" VALUES (?)", value)
+		if refusal != nil {
+			require.ErrorContains(t, refusal, "lower case")
+			testhive.Exec(t, s.unchecked, "INSERT INTO "+name+" SELECT named_struct('Zip', 7)")
+		}
+		stored := testhive.Query(t, s.checked, "SELECT home.zip FROM "+name)
+		assert.Equal(t, refusal == nil, stored[0][0] == "7", "%s: %v", format, refusal)
+	}
+}

@@ -22,6 +22,11 @@ cases:
     statements: *inserts
     arguments: [null]
     accepted: true
+  - name: but not under strict writes, where it reads back as a text
+    strict: true
+    statements: ["INSERT INTO texts PARTITION (p) VALUES (1, ?)"]
+    arguments: [null]
+    refused: reads back as the text __HIVE_DEFAULT_PARTITION__
   - name: an Iceberg table keeps an empty key
     statements: ["INSERT INTO ice VALUES (1, ?)"]
     arguments: [""]

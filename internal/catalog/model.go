@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/quoting"
@@ -82,11 +83,22 @@ type Column struct {
 	// hivetype cannot read that.
 	TypeName string
 	Type     hivetype.Type
-	Comment  string
+	// DeclaredName is TypeName as in the table's definition, or empty if that is not known.
+	// TypeName is the SerDe's, in which the names of fields may be in lower case.
+	DeclaredName string
+	Comment      string
 	// NotNull is set by a NOT NULL constraint or a primary key, enforced or not.
 	NotNull bool
 	// Default is an expression, or empty.
 	Default string
+}
+
+// TypeAsDeclared is Type with the names of its fields in the letter case of the table's definition.
+func (c Column) TypeAsDeclared() hivetype.Type {
+	if declared, err := hivetype.ParseType(c.DeclaredName); err == nil && strings.EqualFold(c.DeclaredName, c.TypeName) {
+		return declared
+	}
+	return c.Type
 }
 
 // KeyColumn is one column of a primary key.

@@ -19,13 +19,11 @@ const (
 // It is not kept by pool or by server, since pools share tables, and servers a metastore.
 var schemaChanges atomic.Uint64
 
-// definition is the outcome of looking a table up.
+// definition is what a look-up has read of a table.
 type definition struct {
 	table *rewrite.Table
 	// whole is false if only the partition keys were read.
 	whole bool
-	// denial is the error of a user who may not read it.
-	denial error
 }
 
 // moment is the start of a look-up.
@@ -40,7 +38,7 @@ func (m moment) isRecent() bool {
 	return m.schemaChanges == schemaChanges.Load() && time.Since(m.time) < definitionLifetime
 }
 
-// definitionCache holds the tables that one session has lately written to, by their
+// definitionCache holds the tables that one session has lately looked up, by their
 // names as written. It is a session's own, as are its database, role and temporary tables.
 type definitionCache map[string]cachedDefinition
 

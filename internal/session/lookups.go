@@ -60,39 +60,37 @@ func (l *lookups) TableFor(
 	insert func() (string, map[string]string, error),
 ) (table *rewrite.Table, whole bool, err error) {
 	s, what := l.statement.session, lookup{"table", name.String()}
-	// DDL is rare and cannot be undone, so it always reads afresh.
-	writesRows := effect.Of(l.statement.parsed).Kind == effect.AfterJob
-	if cached, found := s.definitions.get(what.name, keysOnly); found && writesRows {
+	// Only the target of an INSERT is recalled. Elsewhere a stale type could change the wrong rows or partitions.
+	if cached, found := s.definitions.get(what.name, keysOnly); found && insert != nil {
 		l.recalled = true
-		return cached.table, cached.whole, cached.denial
+		return cached.table, cached.whole, nil
 	}
-	asked, found := now(), definition{whole: true}
+	asked := now()
 	described, err := l.catalog().Definition(ctx, tableName(name),
 		catalog.Need{KeysOnly: keysOnly, NewKeys: newKeys, Insert: insert})
-	switch {
-	case err == nil:
-		found = definition{table: bindingTable(described), whole: !described.StorageUnknown}
+	if err == nil {
+		found := definition{bindingTable(described), !described.StorageUnknown}
+		s.definitions.put(what.name, found, asked)
+		return found.table, found.whole, nil
+	}
+	switch writesRows := effect.Of(l.statement.parsed).Kind == effect.AfterJob; {
 	case errors.Is(err, catalog.ErrNoTable):
 		return nil, true, nil
-	case s.denied(ctx, what, err):
-		found.denial = err
 	case !writesRows || keysOnly || l.interrupted(ctx):
 		return nil, true, l.failed(ctx, what, err)
 	case s.cfg.Options.StrictWrites:
-		return nil, true, fmt.Errorf("it cannot be read: %w", err)
-	default: // Hive writes to some tables that it cannot describe
+		return nil, true, err
+	case !s.denied(ctx, what, err): // Hive writes to some tables that it cannot describe
 		s.logSkipped(ctx, what, "its look-up failed", err)
-		return nil, true, nil
 	}
-	s.definitions.put(what.name, found, asked)
-	return found.table, found.whole, found.denial
+	return nil, true, nil
 }
 
 func bindingTable(described catalog.Table) *rewrite.Table {
 	table := &rewrite.Table{Properties: maps.Clone(described.SerDeParameters)}
 	maps.Copy(table.Properties, described.Parameters)
 	for _, column := range described.Columns {
-		table.Columns = append(table.Columns, hivetype.Member{Name: column.Name, Type: column.Type})
+		table.Columns = append(table.Columns, hivetype.Member{Name: column.Name, Type: column.TypeAsDeclared()})
 	}
 	if described.StorageHandler == "" { // a handler has its own files and partitions
 		table.Format, table.SerDe, table.InputFormat = described.Format, described.SerDe, described.InputFormat

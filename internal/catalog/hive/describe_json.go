@@ -27,6 +27,7 @@ type jsonTable struct {
 		Parameters                         map[string]string
 		SD                                 struct {
 			Location, InputFormat, OutputFormat string
+			Cols                                []jsonColumn
 			SerDeInfo                           struct {
 				SerializationLib string
 				Parameters       map[string]string
@@ -129,6 +130,11 @@ func (j *jsonTable) description() *description {
 		t.Columns = append(t.Columns, newColumn(c.Name, c.Type, c.Comment))
 	}
 	t.dropKeysFromColumns()
+	if len(info.SD.Cols) == len(t.Columns) {
+		for i, declared := range info.SD.Cols {
+			t.Columns[i].DeclaredName = declared.Type
+		}
+	}
 	for _, names := range []map[string]string{j.PrimaryKeyInfo.ColNames, j.NotNullConstraintInfo.NotNullConstraints} {
 		for _, name := range names {
 			t.constrain(name, setNotNull)

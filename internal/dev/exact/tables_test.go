@@ -34,9 +34,10 @@ func tableKinds(version quoting.Version) []tableKind {
 		openCSV   = "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde' "
 	)
 	all := append([]string{"map<int,string>"}, everyType...)
-	zoned := all
-	if version.AtLeast(3, 0) {
-		zoned = append([]string{"timestamp with local time zone"}, all...)
+	unions, zoned := all, all
+	if version.AtLeast(3, 0) { // Hive 2 has no zoned times, and fails on unions in more than one row
+		unions = append([]string{"uniontype<int,string>"}, all...)
+		zoned = append([]string{"timestamp with local time zone"}, unions...)
 	}
 	texts := slices.Repeat([]string{"string"}, 4)
 	kinds := []tableKind{
@@ -58,7 +59,7 @@ func tableKinds(version quoting.Version) []tableKind {
 		{name: "csv", storage: openCSV, columns: texts, special: []string{`\`, `"`, ","}},
 		{name: "csv_custom", columns: texts, special: []string{"'", ";", "!"},
 			storage: openCSV + `WITH SERDEPROPERTIES ('separatorChar'=';', 'quoteChar'="'", 'escapeChar'='!')`},
-		{name: "orc", storage: "STORED AS ORC", columns: all},
+		{name: "orc", storage: "STORED AS ORC", columns: unions},
 		{name: "parquet", storage: "STORED AS PARQUET", columns: all},
 		{name: "avro", storage: "STORED AS AVRO", columns: everyType},
 		{name: "acid", columns: all,

@@ -100,6 +100,9 @@ func (g generator) complex(t hivetype.Type) any {
 			}
 		}
 		return entries
+	case hivetype.KindUnion:
+		tag := g.IntN(len(t.Members))
+		return hivetype.Union{Tag: tag, Value: g.present(t.Members[tag].Type)}
 	default:
 		var fields hivetype.Struct
 		for _, member := range t.Members {
@@ -184,6 +187,8 @@ func spell(value any, t hivetype.Type) string {
 			parts = append(parts, spell(entry.Key, t.Members[0].Type)+": "+spell(entry.Value, t.Members[1].Type))
 		}
 		slices.Sort(parts)
+	case hivetype.Union:
+		parts = []string{strconv.Itoa(value.Tag), spell(value.Value, t.Members[value.Tag].Type)}
 	case hivetype.Struct:
 		for i, field := range value {
 			parts = append(parts, field.Name+": "+spell(field.Value, t.Members[i].Type))

@@ -31,6 +31,9 @@ func (c *checker) fitKey(s *slot, v literal.Value) (literal.Value, error) {
 			v.Text = canonical
 		}
 	}
+	if v.Kind == literal.Null && s.typ.Kind == hivetype.KindString && c.Options.StrictWrites {
+		return v, c.aboutValue(v, errors.New("as the value of a STRING key, it reads back as the text "+partition.Default))
+	}
 	fitted, err := c.Writer().Fit(v, s.typ)
 	if err != nil || fitted.Kind == literal.Null || fitted.Kind == literal.Instant {
 		return fitted, err

@@ -56,7 +56,9 @@ type lookups struct {
 	catalog    Catalog
 	tables     map[string]foundTable
 	partitions map[string]*storedPartitions
-	typeCheck  string
+	// denial is that of the last table which the user may not see.
+	denial    error
+	typeCheck string
 	// sessionZone is nil until it has been read.
 	sessionZone *time.Location
 	// failedSetting ends the checks, whatever the rule that met it has decided.
@@ -100,7 +102,7 @@ func (c *checker) tableNamed(name quoting.Identifier, token int, keysOnly bool) 
 	}
 	table, whole, err := c.catalog.Table(name, c.needOf(name.Parts(), keysOnly))
 	if isDenied(err) {
-		table, whole = nil, true
+		table, whole, c.denial = nil, true, err
 	} else if err != nil {
 		return nil, errorAt(token, fmt.Errorf("reading the definition of %s: %w", name, err))
 	}

@@ -116,8 +116,8 @@ func (p *writePlan) assignmentsOf(write outline.Write) ([]assignment, error) {
 	t, err := p.targetOf(write)
 	if t == nil {
 		if err == nil && p.Options.StrictWrites {
-			err = errorAt(write.Table.From, errors.New("strict_writes needs this table's definition, "+
-				"but the table does not exist, or its columns cannot be read"))
+			err = errorAt(write.Table.From, fmt.Errorf("strict_writes needs this table's definition: %w",
+				cmp.Or(p.denial, errors.New("the table does not exist, or its columns cannot be read"))))
 		}
 		return nil, err
 	}

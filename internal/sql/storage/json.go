@@ -47,6 +47,14 @@ func (f jsonLines) check(v typed, isKey bool) error {
 	if v.Kind == literal.Union {
 		return damage("JsonSerDe writes a UNIONTYPE that it cannot read", "store the table as ORC")
 	}
+	if v.Kind == literal.Struct && !f.table.Facts.ReadsJSONAsTree {
+		for i, field := range v.t.Members {
+			if field.Name != strings.ToLower(field.Name) && v.member(i).Kind != literal.Null {
+				return damage(fmt.Sprintf("this JsonSerDe would not find the field %s again", field.Name),
+					"declare it in lower case")
+			}
+		}
+	}
 	for i := range v.size() {
 		if err := f.check(v.member(i), v.Kind == literal.Map && i%2 == 0); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -9,6 +10,22 @@ import (
 	"github.com/hiveq/hiveq/internal/iceberg"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
+
+// orc is ORC, as Hive's own classes read it.
+type orc struct {
+	scalarRule
+	columns []hivetype.Member
+}
+
+func (f orc) checkRows() error {
+	for _, column := range f.columns {
+		if holds(&column.Type, hivetype.KindTimestampLocalTZ) {
+			return fmt.Errorf("with the TIMESTAMP WITH LOCAL TIME ZONE of column %q, Hive could not read the table's ORC "+
+				"files at all; make it a TIMESTAMP, or store the table as text", column.Name)
+		}
+	}
+	return nil
+}
 
 func (j *Judge) checkORC(v typed) error {
 	if v.t.Length > 0 && len(v.Text) > v.t.Length && j.table.Facts.ORCCutsTextToBytes {
@@ -39,12 +56,14 @@ const orcBatch = 1024
 
 // MindsNeighbours reports whether CheckColumn can refuse anything for a column.
 func (j *Judge) MindsNeighbours(column int) bool {
-	return j.table.SerDe == orcSerDe && !iceberg.Is(j.table.Properties) && holdsFloats(j.typeOf(column))
+	return j.table.SerDe == orcSerDe && !iceberg.Is(j.table.Properties) &&
+		holds(j.typeOf(column), hivetype.KindFloat, hivetype.KindDouble)
 }
 
-func holdsFloats(t *hivetype.Type) bool {
-	return t.Kind == hivetype.KindFloat || t.Kind == hivetype.KindDouble ||
-		slices.ContainsFunc(t.Members, func(m hivetype.Member) bool { return holdsFloats(&m.Type) })
+// holds reports whether a type is of one of some kinds, or has one inside it.
+func holds(t *hivetype.Type, kinds ...hivetype.Kind) bool {
+	return slices.Contains(kinds, t.Kind) ||
+		slices.ContainsFunc(t.Members, func(m hivetype.Member) bool { return holds(&m.Type, kinds...) })
 }
 
 // CheckColumn is for what depends on a value's neighbours. It takes all that a statement

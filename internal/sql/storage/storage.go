@@ -85,7 +85,7 @@ func (j *Judge) newFormat() format {
 	case jsonSerDe, hcatalogJSONSerDe:
 		return jsonLines{j}
 	case orcSerDe:
-		return scalarRule(j.checkORC)
+		return orc{j.checkORC, j.table.Columns}
 	case parquetSerDe:
 		return scalarRule(j.checkParquet)
 	case avroSerDe:
