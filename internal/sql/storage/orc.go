@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hiveq/hiveq/hivetype"
@@ -28,7 +29,7 @@ func (f orc) checkRows() error {
 }
 
 func (j *Judge) checkORC(v typed) error {
-	if v.t.Length > 0 && len(v.Text) > v.t.Length && j.table.Facts.ORCCutsTextToBytes {
+	if j.table.Facts.ORCCutsTextToBytes && !survivesCut(v.Text, v.t.Length) {
 		return damage("this server's ORC would cut the text to as many bytes as its type has characters",
 			"make the column a STRING, or store the table as Parquet")
 	}
@@ -49,6 +50,12 @@ func (j *Judge) checkORC(v typed) error {
 		return damage("ORC would take a second off a time before 1970 whose fraction is below a millisecond", wayOut)
 	}
 	return j.checkHybridDay(reading, "ORC", "orc.proleptic.gregorian", j.propertyOrSetting)
+}
+
+// survivesCut reports whether text is the same after a cut to some bytes, if there is such
+// a limit. What is left of a character that is cut in two reads as U+FFFD.
+func survivesCut(text string, limit int) bool {
+	return limit == 0 || len(text) <= limit || strings.ToValidUTF8(text[:limit], "\ufffd") == text
 }
 
 // orcBatch is how many rows ORC reads at once.
