@@ -153,13 +153,14 @@ func (g *writeGenerator) statement(branches int) string {
 	return insert
 }
 
-func requireRefusedValue(t *testing.T, column string, db *sql.DB, query string, args ...any) *rewrite.ValueError {
+// requireRefusedValue returns the row that the refusal names.
+func requireRefusedValue(t *testing.T, column string, db *sql.DB, query string, args ...any) (row int) {
 	t.Helper()
 	_, err := db.ExecContext(t.Context(), query, args...)
 	var refused *rewrite.ValueError
 	require.ErrorAs(t, err, &refused, query)
 	require.Equal(t, column, refused.Column, query)
-	return refused
+	return refused.Row
 }
 
 func createTraced(t *testing.T, db *sql.DB, storage string) {
@@ -204,12 +205,15 @@ func TestRowsOfMixedTypesAreStoredAsBound(t *testing.T) {
 		{"4", "7", "NULL", "a\nb", "false", "[5,6]"},
 	}, testhive.Query(t, db, "SELECT * FROM w"))
 
-	assert.Equal(t, 4, requireRefusedValue(t, "tags", db, insert, rows, 7, 1, "a", 0, 0.5).Row)
+	assert.Equal(t, 4, requireRefusedValue(t, "tags", db, insert, rows, 7, 1, "a", 0, 0.5))
 	type reading struct {
 		ID   int
 		Unit string
 	}
-	refused := requireRefusedValue(t, "s", db, "INSERT INTO w (id, s) VALUES ?", []reading{{1, "m"}, {2, "\xff"}})
+	_, err := db.Exec("INSERT INTO w (id, s) VALUES ?", []reading{{1, "m"}, {2, "\xff"}})
+	var refused *rewrite.ValueError
+	require.ErrorAs(t, err, &refused)
+	assert.Equal(t, "s", refused.Column)
 	assert.Equal(t, 2, refused.Row)
 	assert.Equal(t, "varchar(5)", refused.Type.String())
 }
