@@ -8,6 +8,7 @@ tables:
   ice: {columns: [n int, k string, s string], keys: [n int, k string, s string], properties: {table_type: ICEBERG}}
   two: {format: orc, columns: [x string, y string]}
   one: {format: orc, columns: [x string]}
+  typed: {format: orc, columns: [n int, b boolean, d date, ts timestamp]}
 cases:
   - name: rows and select lists
     statements:
@@ -89,6 +90,28 @@ cases:
       - INSERT INTO nested (r) SELECT named_struct('s', 'a', 'n', :v)
     arguments: {v: 3000000000}
     refused: "3000000000 does not fit"
+  - name: a member that is picked out of an argument
+    statements:
+      - INSERT INTO t (n) SELECT explode(:v['big'])
+      - INSERT INTO t (n) SELECT :v['big'][1]
+      - INSERT INTO t (n) SELECT :v[y][x] FROM u
+      - INSERT INTO t (n) SELECT q.m['big'][1] FROM (SELECT :v AS m) q
+      - INSERT INTO t SELECT value[1], key FROM (SELECT explode(:v)) q
+      - INSERT INTO t SELECT e, k FROM u LATERAL VIEW explode(:v) a AS k, list LATERAL VIEW explode(list) b AS e
+    arguments: {v: {big: [1, 3000000000], small: [1, 2]}}
+    refused: "argument :v: column `n` (int) of `t`: 3000000000 does not fit"
+  - name: the other members are not stored
+    statements:
+      - INSERT INTO t (n) SELECT explode(:v['small'])
+      - INSERT INTO t (n) SELECT :v['big'][0]
+      - INSERT INTO t (n) SELECT :v['big'][2]
+      - INSERT INTO t SELECT size(value), key FROM (SELECT explode(:v)) q
+    arguments: {v: {big: [1, 3000000000], small: [1, 2]}}
+    accepted: true
+  - name: the argument that a member is picked out of is sent as it is
+    statements: ["INSERT INTO nested (a) SELECT ?[0]"]
+    arguments: [[[1], [2]]]
+    sent: INSERT INTO nested (a) SELECT array(array(1), array(2))[0]
   - name: UPDATE and MERGE
     statements:
       - UPDATE acid SET s = 'a', N = :v WHERE id = 1
@@ -160,6 +183,24 @@ cases:
       - INSERT INTO t (n) SELECT if(y, ?, '1') FROM u GROUP BY if(y, '1e3', '1')
     arguments: ["1e3"]
     refused: the statement has another use for it
+  - name: text that Hive reads by itself may have another use
+    statements: &spelt
+      - INSERT INTO typed SELECT * FROM (SELECT ? AS n, ? AS b, ? AS d, ? AS ts) q WHERE concat(n, b, d, ts) <> ''
+    arguments: ["+7", "False", "2024-01-31 10:00:00", "2024-01-31T10:00:00.50"]
+    accepted: true
+  - name: but with a zone, it would lose the time of day
+    statements: *spelt
+    arguments: ["7", "false", "2024-01-31", "2024-01-31T10:00:00Z"]
+    refused: "argument 4: column `ts`"
+  - name: a vectorized cast to DATE may take no T
+    statements: *spelt
+    arguments: ["7", "false", "2024-01-31T10:00:00", "2024-01-31"]
+    refused: "argument 3: column `d`"
+  - name: and Hive 2 takes none at all
+    hive: "2.3"
+    statements: *spelt
+    arguments: ["7", "true", "2024-01-31", "2024-01-31T10:00:00"]
+    refused: "argument 4: column `ts`"
   - name: what Hive would make a DOUBLE with the argument is cast first
     statements: ["INSERT INTO acid (id) VALUES (?), (1e0), (2), (NULL), (DEFAULT), (pow(2,3))"]
     arguments: [9007199254740993]

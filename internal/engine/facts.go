@@ -49,6 +49,8 @@ type Values struct {
 	HasJulianGap bool
 	// CastsEveryStringToTrue tells that as a BOOLEAN, only the empty string is false.
 	CastsEveryStringToTrue bool
+	// CastsTimesWithT tells that a cast to TIMESTAMP takes a T before the time of day, as it does a space.
+	CastsTimesWithT bool
 	// HasArraySlice tells that the function array_slice exists.
 	HasArraySlice bool
 	// OptimizerDropsIntegerTypes tells that the optimizer makes an INT of a literal such as 1L or 1Y.

@@ -51,6 +51,7 @@ var hiveReleases = accumulate(
 		f.RoundsColumnsToConstants = false
 		f.VarcharHasNoTypeWithNumbers = false
 		f.CastsEveryStringToTrue = false
+		f.CastsTimesWithT = true
 		f.CutsSpecTimesToMillis = false
 		f.ReadsStoredBooleansAsTrue = false
 		f.HasTimestampLocalTZ = true

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,7 +48,7 @@ func goesWith(other, t *hivetype.Type, isNested bool) bool {
 	return isText(t.Kind) && isText(other.Kind) || isWallClock(t.Kind) && isWallClock(other.Kind)
 }
 
-var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+var plainNumber = regexp.MustCompile(`^[-+]?\d+(\.\d+)?$`)
 
 // convertsAlike reports whether Hive, given v, stores in a slot what fitted is.
 func (c *checker) convertsAlike(v, fitted literal.Value, s *slot) bool {
@@ -64,17 +66,36 @@ func (c *checker) convertsAlike(v, fitted literal.Value, s *slot) bool {
 		return plainNumber.MatchString(v.Text) || !IsInteger(kind) && literal.IsNumber(v.Text)
 	case isWallClock(kind) && v.Kind == literal.String:
 		wanted, err := c.Writer().Text(fitted)
-		zeros, isPrefix := strings.CutPrefix(v.Text, wanted)
-		return err == nil && (isPrefix && strings.Trim(zeros, ".0") == "" || v.Text+" 00:00:00" == wanted)
+		return err == nil && c.readsTimeAs(v.Text, wanted, kind)
 	case isWallClock(kind):
 		return v.Kind == literal.Date || v.Kind == literal.Timestamp
 	case kind == hivetype.KindTimestampLocalTZ:
 		return v.Kind == literal.String && v.Text == fitted.Text ||
 			v.Kind == literal.Timestamp && c.sessionZoneAgreesAt(fitted.Time)
 	case kind == hivetype.KindBoolean:
-		return v.Kind < literal.String || fitted.Text == "true" || v.Text == "false" && !c.Facts.CastsEveryStringToTrue
+		return v.Kind < literal.String || fitted.Text == "true" ||
+			slices.Contains(falseWords, strings.ToLower(v.Text)) && !c.Facts.CastsEveryStringToTrue
 	}
 	return s.typ.Kind == hivetype.KindBinary
+}
+
+// falseWords are the strings that Hive casts to false, in any letter case.
+var falseWords = []string{"false", "no", "off", "0"}
+
+// plainTime is a day, perhaps with a time of day. With a zone after that, Hive gives NULL or midnight.
+var plainTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:([ T])(\d\d:\d\d:\d\d)(\.\d{1,9})?)?$`)
+
+// readsTimeAs reports whether Hive's cast of some text to a DATE or a TIMESTAMP yields the one that is spelt wanted.
+func (c *checker) readsTimeAs(text, wanted string, kind hivetype.Kind) bool {
+	match := plainTime.FindStringSubmatch(text)
+	if match == nil || match[2] == "T" && (kind == hivetype.KindDate || !c.Facts.CastsTimesWithT) {
+		return false
+	}
+	day, clock, fraction := match[1], cmp.Or(match[3], "00:00:00"), match[4]
+	if kind == hivetype.KindDate {
+		return day == wanted
+	}
+	return day+" "+clock+strings.TrimRight(fraction, ".0") == wanted
 }
 
 // sessionZoneAgreesAt reports whether Hive would take the clock reading of an instant for that

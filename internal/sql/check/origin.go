@@ -130,6 +130,8 @@ func (r *resolver) call(e outline.Expr, scope *outline.Scope, row int) *origin {
 		form, args = compared, args[:1]
 	case function == "ARRAY", function == "MAP", function == "STRUCT", function == "NAMED_STRUCT":
 		form = built
+	case function == outline.Element:
+		return r.element(e.Inner, scope, row)
 	case !e.Inner.Type.IsEmpty():
 		return r.cast(e.Inner, row)
 	default:
@@ -181,11 +183,21 @@ func (r *resolver) reference(tokens lex.Range, scope *outline.Scope) *origin {
 	return r.named(parts, scope)
 }
 
-// named is reference for the parts of a name.
+// named is reference for the parts of a name, of which those after the column's are fields.
 func (r *resolver) named(parts []string, scope *outline.Scope) *origin {
-	if len(parts) > 2 {
-		return &origin{}
+	for length := min(len(parts), 2); length > 0; length-- {
+		if o := r.columnNamed(parts[:length], scope); o != nil {
+			for _, name := range parts[length:] {
+				o = r.members(o, fieldNamed(name))
+			}
+			return o
+		}
 	}
+	return &origin{}
+}
+
+// columnNamed returns the origin of the column that one or two parts name, or nil.
+func (r *resolver) columnNamed(parts []string, scope *outline.Scope) *origin {
 	alias, name := "", quoting.Fold(parts[len(parts)-1])
 	if len(parts) == 2 {
 		alias = quoting.Fold(parts[0])
@@ -195,7 +207,7 @@ func (r *resolver) named(parts []string, scope *outline.Scope) *origin {
 			return originOf(used, name, found)
 		}
 	}
-	return &origin{}
+	return nil
 }
 
 // rowFunction returns the columns that a call of explode or the like yields.
@@ -235,13 +247,15 @@ func (r *resolver) stack(count outline.Expr, values []*origin) relation {
 }
 
 // elements returns the elements of an array as one column, or their fields as
-// several. It returns nil unless the array is an argument or a call of array.
+// several. It returns nil unless the array comes from an argument or is a call of array.
 func (r *resolver) elements(array *origin, asFields bool) relation {
 	switch {
 	case array.form == bound && r.valueAt(array.marker).Kind == literal.List:
 		if table := newBoundTable(array.marker, *r.valueAt(array.marker), asFields); table != nil {
 			return table.columns(1)
 		}
+	case array.form != built && !asFields:
+		return r.exploded(array)
 	case array.form != built || array.name != "ARRAY":
 	case !asFields:
 		return relation{{name: "col", origin: originOf(either, "", array.parts...)}}

@@ -45,12 +45,17 @@ var literalWords = map[string]hivetype.Kind{
 	"timestamp": hivetype.KindTimestamp, "current_timestamp": hivetype.KindTimestamp,
 }
 
-// integerAt returns the integer that some tokens spell or are bound to.
-func (c *checker) integerAt(tokens lex.Range) (int, bool) {
-	text, _ := c.Constant(tokens, c.Options.Syntax())
+// constantAt returns the text of the value that some tokens spell or are bound to.
+func (c *checker) constantAt(tokens lex.Range) (string, bool) {
 	if v := c.valueAt(tokens.From); v != nil && tokens == lex.One(tokens.From) {
-		text = v.Text
+		return v.Text, true
 	}
+	return c.Constant(tokens, c.Options.Syntax())
+}
+
+// integerAt is constantAt for an integer.
+func (c *checker) integerAt(tokens lex.Range) (int, bool) {
+	text, _ := c.constantAt(tokens)
 	n, err := strconv.Atoi(text)
 	return n, err == nil
 }

@@ -88,6 +88,8 @@ type boundTable struct {
 	width    int
 	// isAmended tells that value is a copy, and no longer the argument's own.
 	isAmended bool
+	// isExcerpt tells that value holds members picked out of the argument, which are judged but not amended.
+	isExcerpt bool
 }
 
 // newBoundTable returns nil unless the argument is one or more rows of one width.
@@ -115,7 +117,7 @@ func (t *boundTable) widthOf(row *literal.Value) int {
 	return len(row.Cells())
 }
 
-// columns numbers the rows from firstRow on.
+// columns numbers the rows from firstRow on, unless that is 0.
 func (t *boundTable) columns(firstRow int) relation {
 	columns := make(relation, t.width)
 	for i := range columns {

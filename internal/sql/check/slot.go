@@ -66,16 +66,29 @@ type cell struct {
 func (c *checker) valuesIn(s *slot) iter.Seq[cell] {
 	return func(yield func(cell) bool) {
 		for _, o := range s.arguments {
-			if o.form == bound {
-				if !yield(cell{*c.valueAt(o.marker), o.marker, o.row}) {
+			for v := range c.valuesOf(o) {
+				if !yield(v) {
 					return
 				}
-				continue
 			}
-			for i := range o.table.value.Items {
-				if !yield(cell{*o.table.at(i, o.cell), o.marker, o.row + i}) {
-					return
-				}
+		}
+	}
+}
+
+// valuesOf yields the values of an origin of the form bound or boundCells.
+func (c *checker) valuesOf(o *origin) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
+		if o.form == bound {
+			yield(cell{*c.valueAt(o.marker), o.marker, o.row})
+			return
+		}
+		for i := range o.table.value.Items {
+			row := o.row
+			if row > 0 {
+				row += i
+			}
+			if !yield(cell{*o.table.at(i, o.cell), o.marker, row}) {
+				return
 			}
 		}
 	}
@@ -297,8 +310,10 @@ func (p *writePlan) amend() error {
 				continue
 			}
 			height := len(o.table.value.Items)
-			o.table.amend(o.cell, fitted[:height])
-			p.sendAs(o.marker, o.table.value)
+			if !o.table.isExcerpt {
+				o.table.amend(o.cell, fitted[:height])
+				p.sendAs(o.marker, o.table.value)
+			}
 			fitted = fitted[height:]
 		}
 		for _, o := range p.misfits(s) {

@@ -52,6 +52,14 @@ type Inner struct {
 	Query    *Query
 	// Type is what a CAST converts to.
 	Type lex.Range
+	// Steps are the subscripts and fields of an [Element], in order.
+	Steps []Step
+}
+
+// Step is the expression of a subscript, or the name of a field.
+type Step struct {
+	lex.Range
+	IsField bool
 }
 
 // The names of calls that are no functions.
@@ -228,18 +236,22 @@ func (r *reader) operand() Expr {
 // elements reads the subscripts and fields of whole.
 func (r *reader) elements(whole Expr) Expr {
 	constant := whole.Constant
+	var steps []Step
 	for {
 		switch {
 		case r.accept("["):
+			start := r.pos
 			r.nested(func() { constant = r.expression().Constant && constant })
+			steps = append(steps, Step{Range: r.since(start)})
 			r.accept("]")
 		case r.atDottedName():
 			r.dottedName(Field)
+			steps = append(steps, Step{Range: lex.One(r.pos - 1), IsField: true})
 		case r.pos == whole.To:
 			return whole
 		default:
 			e := r.apply(whole.From, Element, whole)
-			e.Constant = constant
+			e.Constant, e.Inner.Steps = constant, steps
 			return e
 		}
 	}
