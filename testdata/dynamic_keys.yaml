@@ -70,3 +70,18 @@ cases:
     statements: ["INSERT INTO ints SELECT 1, x FROM (SELECT ? AS x) q WHERE x > ''"]
     arguments: ["09"]
     refused: the statement has another use for it
+  - name: the key of a new table is dynamic too
+    statements:
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT 1 AS a, ? AS p
+      - CREATE TABLE n PARTITIONED BY (p) STORED AS ORC AS SELECT p, a FROM (SELECT ? AS p, 1 AS a) q
+    arguments: [""]
+    refused: the row would go to the default partition
+  - name: unless the value is not what names the partition
+    statements:
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT ? AS a, 'x' AS p
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT 1 AS a, concat(x, ?) AS p FROM u
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT 1 AS a, nullif(?, '') AS p
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT 1 AS a, nullif(x, ?) AS p FROM u
+      - CREATE TABLE n PARTITIONED BY (p) AS SELECT 1 AS a, if(x = ?, 'none', x) AS p FROM u
+    arguments: [""]
+    accepted: true

@@ -11,6 +11,7 @@ import (
 	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/internal/sql/storage"
+	"github.com/hiveq/hiveq/partition"
 )
 
 // checkPassingValues refuses an argument that can reach files which would alter it, by a way
@@ -147,17 +148,33 @@ func (g *guard) suspectsByColumn(write outline.Write, to *destination) (suspects
 		return nil, false
 	}
 	for position, column := range to.fields {
-		if column.isKey() { // its value names a directory, and is in no file
+		if column.isKey() && write.Storage == nil { // checkWrites has seen to it
 			continue
 		}
 		flows, traced := g.trace(write.Rows, position)
 		if !traced {
 			return nil, false
 		}
-		suspects = append(suspects, g.suspects(to, column.index, slices.DeleteFunc(flows, g.isHarmless))...)
+		if flows = slices.DeleteFunc(flows, g.isHarmless); column.isKey() {
+			suspects = append(suspects, g.defaultKeys(flows)...)
+		} else {
+			suspects = append(suspects, g.suspects(to, column.index, flows)...)
+		}
 	}
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return a.Token - b.Token })
 	return suspects, true
+}
+
+// defaultKeys is suspects for a partition key of a new table, whose value names a directory and is in no file.
+func (g *guard) defaultKeys(flows []flow) (suspects []suspect) {
+	for _, f := range flows {
+		v := g.Arguments[f.Parameter].Value
+		isUnchanged := !f.isPart && f.constant.IsEmpty()
+		if isUnchanged && v.Kind == literal.String && (v.Text == "" || v.Text == partition.Default) {
+			suspects = append(suspects, suspect{flow: f, damage: g.aboutValue(v, errDefaultPartition)})
+		}
+	}
+	return suspects
 }
 
 func (g *guard) suspects(to *destination, column int, flows []flow) (suspects []suspect) {
