@@ -226,6 +226,10 @@ func TestRowsMadeByAFunctionAreStoredAsBound(t *testing.T) {
 	testhive.Exec(t, db, "INSERT INTO r SELECT inline(?)", []row{{"1e3", 7}, {nil, "007"}})
 	testhive.Exec(t, db, "INSERT INTO r SELECT stack(2, ?, ?, 1e0, 'b')", int64(1<<53+1), 1.5)
 	want := [][]string{{"2000", "c"}, {"8", "c"}, {"1000", "7"}, {"NULL", "007"}, {"9007199254740993", "1.5"}, {"1", "b"}}
+	const members = "INSERT INTO r SELECT q.e.n, e.s FROM (SELECT explode(?) AS e) q"
+	assert.Equal(t, 2, requireRefusedValue(t, "n", db, members, []row{{1.0, "e"}, {1.5, "f"}}).Row)
+	testhive.Exec(t, db, members, []row{{"5", "e"}})
+	want = append(want, []string{"5", "e"})
 	if testhive.AtLeast(t, db, 4, 0) {
 		testhive.Exec(t, db, "INSERT INTO r SELECT b, a FROM (VALUES (? AS a, ? AS b), ('d', 4)) v", 9, "3e3")
 		want = append(want, []string{"3000", "9"}, []string{"4", "d"})
@@ -372,7 +376,9 @@ func TestAValueThatIsAlsoComparedIsStoredAsBoundOrRefused(t *testing.T) {
 		{"DOUBLE", storedSample{"1e3", "1000.0"}}, {"DECIMAL(9,2)", storedSample{"1.5e-1", "0.15"}},
 		{"DECIMAL(9,2)", storedSample{1.005, "1.01"}}, {"FLOAT", storedSample{0.1, "0.1"}},
 		{"BOOLEAN", storedSample{"false", "FALSE"}}, {"BOOLEAN", storedSample{"no", "FALSE"}},
-		{"BOOLEAN", storedSample{0, "FALSE"}},
+		{"BOOLEAN", storedSample{0, "FALSE"}}, {"BOOLEAN", storedSample{"Off", "FALSE"}},
+		{"INT", storedSample{"+7", "7"}}, {"DATE", storedSample{"2024-01-31 12:00:00.5", "2024-01-31"}},
+		{"TIMESTAMP", storedSample{"2024-01-31T12:00:00", "2024-01-31 12:00:00"}},
 		{"BOOLEAN", storedSample{"yes", "TRUE"}},
 		{"STRING", storedSample{1e10, "1.0E10"}}, {"STRING", storedSample{[]byte("é"), "é"}},
 		{"DATE", storedSample{noon, "2024-01-31"}}, {"DATE", storedSample{"2024-01-31", "2024-01-31"}},
@@ -397,7 +403,11 @@ func TestAValueThatIsAlsoComparedIsStoredAsBoundOrRefused(t *testing.T) {
 		i := slices.Index(names, fault.Column)
 		refused, args[i], want[i] = append(refused, args[i]), nil, "NULL"
 	}
-	assert.Subset(t, []any{"1e3", "no", "false"}, refused)
+	wantRefused := []any{"1e3"}
+	if !testhive.AtLeast(t, db, 3, 0) {
+		wantRefused = append(wantRefused, "false", "no", "Off", "2024-01-31T12:00:00")
+	}
+	assert.ElementsMatch(t, wantRefused, refused)
 	texts := "CAST(" + strings.Join(names, " AS STRING), CAST(") + " AS STRING)"
 	assert.Equal(t, [][]string{want}, testhive.Query(t, db, "SELECT "+texts+" FROM w"))
 }

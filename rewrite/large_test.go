@@ -69,6 +69,11 @@ func TestFindingColumnsTakesLinearMemory(t *testing.T) {
 			doubled := repeat(n, "w%[2]d AS (SELECT x FROM w%[1]d UNION ALL SELECT * FROM w%[1]d)", ", ")
 			return allocatedByBinding(t, fmt.Sprint("WITH w0 AS (SELECT ? x), ", doubled, " INSERT INTO t SELECT * FROM w", n), values(1)...)
 		},
+		"an element of such a table's column": func(n int) float64 {
+			doubled := repeat(n, "w%[2]d AS (SELECT x FROM w%[1]d UNION ALL SELECT * FROM w%[1]d)", ", ")
+			query := fmt.Sprint("WITH w0 AS (SELECT explode(?) x), ", doubled, " INSERT INTO t SELECT x[0] FROM w", n)
+			return allocatedByBinding(t, query, append(slices.Repeat([][]int64{{7}}, n), []int64{3000000000}))
+		},
 	} {
 		assert.Less(t, allocated(4000), 6*allocated(1000), name)
 	}

@@ -9,6 +9,7 @@ tables:
   two: {format: orc, columns: [x string, y string]}
   one: {format: orc, columns: [x string]}
   typed: {format: orc, columns: [n int, b boolean, d date, ts timestamp]}
+  notes: {format: text, columns: [x string, y string]}
 cases:
   - name: rows and select lists
     statements:
@@ -112,6 +113,10 @@ cases:
     statements: ["INSERT INTO nested (a) SELECT ?[0]"]
     arguments: [[[1], [2]]]
     sent: INSERT INTO nested (a) SELECT array(array(1), array(2))[0]
+  - name: and is still followed through functions
+    statements: ["INSERT INTO notes SELECT x[0], upper(x[1]) FROM (SELECT ? AS x) q"]
+    arguments: [[a, "b\nc"]]
+    refused: makes two rows
   - name: UPDATE and MERGE
     statements:
       - UPDATE acid SET s = 'a', N = :v WHERE id = 1

@@ -15,18 +15,33 @@ type picker func(whole *literal.Value) []literal.Value
 // members returns the origin of what is picked out of the arguments that whole may be.
 // Those keep their types, since the statement uses them as the complex values that they are.
 func (r *resolver) members(whole *origin, pick picker) *origin {
-	switch {
-	case whole.marker == 0, whole.form == untold, whole.form == built, whole.form == converted:
-		return &origin{}
-	case !r.step(1):
-		return &origin{form: untold, marker: whole.marker}
-	case whole.form != bound && whole.form != boundCells:
-		parts := make([]*origin, len(whole.parts))
-		for i, part := range whole.parts {
-			parts[i] = r.members(part, pick)
+	found := map[*origin]*origin{} // a column of a subquery can be reached by many ways
+	var follow func(o *origin) *origin
+	follow = func(o *origin) *origin {
+		switch {
+		case found[o] != nil:
+		case o.marker == 0, o.form == untold, o.form == built, o.form == converted:
+			return &origin{}
+		case !r.step(1):
+			return &origin{form: untold, marker: o.marker}
+		case o.form == bound, o.form == boundCells:
+			found[o] = r.excerpt(o, pick)
+		default:
+			parts := make([]*origin, len(o.parts))
+			for i, part := range o.parts {
+				parts[i] = follow(part)
+			}
+			if found[o] = originOf(either, "", parts...); o.form == defined {
+				found[o].form = defined
+			}
 		}
-		return originOf(either, "", parts...)
+		return found[o]
 	}
+	return follow(whole)
+}
+
+// excerpt is members for an origin of the form bound or boundCells.
+func (r *resolver) excerpt(whole *origin, pick picker) *origin {
 	picked := literal.Value{Kind: literal.List}
 	firstRow := whole.row
 	for c := range r.valuesOf(whole) {

@@ -215,7 +215,9 @@ func (p *writePlan) gather(o *origin, s *slot, w way) error {
 }
 
 func (p *writePlan) addArgument(o *origin, s *slot, w way) {
-	p.markJudged(o.marker, s.target, w.inSource)
+	if o.table == nil || !o.table.isExcerpt { // the rest of an argument may be stored by another way
+		p.markJudged(o.marker, s.target, w.inSource)
+	}
 	s.arguments, s.hasOtherUse = append(s.arguments, o), s.hasOtherUse || w.hasOtherUse
 	if o.choice = w.choice; !w.inSource {
 		return
