@@ -286,6 +286,25 @@ func TestACorrectedComparisonStandsAnywhere(t *testing.T) {
 	assert.Equal(t, want, testhive.Query(t, db, "SELECT * FROM w"))
 	assert.Equal(t, want, testhive.Query(t, db, "SELECT max(id) AS m FROM t GROUP BY id BETWEEN :id AND :id "+
 		"HAVING max(id) BETWEEN :id AND :id ORDER BY m BETWEEN :id AND :id DESC, m", id))
+	for _, key := range []string{"id BETWEEN :id AND :id", "id BETWEEN :id AND :id AND f > 0"} {
+		testhive.Query(t, db, "EXPLAIN SELECT rank() OVER (PARTITION BY "+key+", f ORDER BY f) FROM t GROUP BY "+key+", f, id", id)
+		testhive.Query(t, db, "EXPLAIN SELECT id, f FROM t DISTRIBUTE BY "+key+", f", id)
+	}
+}
+
+func TestAVeryLargeOrSmallBoundKeepsItsAnswer(t *testing.T) {
+	db := testhive.Start(t).DB
+	testhive.Exec(t, db, "CREATE TABLE t STORED AS ORC AS SELECT 0D AS d, 0L AS b")
+	for want, bounds := range map[string][][]any{
+		"true":  {{-0.1, 1e30}, {"-1", "999999999999999999999999"}},
+		"false": {{1e-30, 0.7}, {"0.00000000000000000001234567890123456", "1"}},
+	} {
+		for _, args := range bounds {
+			assert.Equal(t, [][]string{{want}}, testhive.Query(t, db, "SELECT d BETWEEN ? AND ? FROM t", args...), args)
+		}
+	}
+	assert.Equal(t, [][]string{{"false", "true"}},
+		testhive.Query(t, db, "SELECT b BETWEEN ? AND ?, d > ? FROM t", 1e-30, 0.7, -1e30))
 }
 
 func TestAWriteComparesATimeWithAnInstant(t *testing.T) {

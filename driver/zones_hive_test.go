@@ -91,7 +91,18 @@ func TestZonesOnHive(t *testing.T) {
 			assert.ErrorContains(t, hive.DB.QueryRow("SELECT "+item, last).Scan(dest), "9999", item)
 		}
 		assert.ErrorContains(t, hive.DB.QueryRow("SELECT date_add('2000-01-01', 3000000)").Scan(new(any)), "9999")
+		for _, reading := range []string{"10000-01-01 00:00:00", "12024-01-01 00:00:00"} {
+			var got any
+			err := hive.DB.QueryRow("SELECT CAST(? AS TIMESTAMP)", reading).Scan(&got)
+			assert.Nil(t, got, reading)
+			if testhive.AtLeast(t, hive.DB, 3, 0) { // Hive 2 makes NULL of it
+				assert.ErrorContains(t, err, "9999", reading)
+			}
+		}
 		var early, late hivetype.Date
+		testhive.Exec(t, hive.DB, "CREATE TABLE early AS SELECT DATE '0001-06-01' AS d, 1 AS n")
+		require.NoError(t, hive.DB.QueryRow("SELECT d FROM early WHERE year(d) = 1 AND n + 1 < 10000").Scan(&early),
+			"the optimizer makes a range of early days of year(d) = 1")
 		require.NoError(t, hive.DB.QueryRow("SELECT date_add(DATE '0001-02-01', 1), date_add(?, -1)", last).Scan(&early, &late))
 		assert.Equal(t, "0001-02-02 9999-12-30", early.String()+" "+late.String())
 	})

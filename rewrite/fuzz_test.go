@@ -15,7 +15,6 @@ import (
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/sql/lex"
-	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/internal/sql/outline"
 	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
@@ -24,6 +23,8 @@ import (
 
 // reference is what Hive expands before it lexes.
 var reference = regexp.MustCompile(`\$\{[^}$ ]+\}`)
+
+var namedMarker = regexp.MustCompile(`:[a-z]+`)
 
 // fuzzCatalog makes every table one of text, with partitions in several spellings.
 type fuzzCatalog struct{ *catalog }
@@ -44,8 +45,8 @@ func newFuzzCatalog() fuzzCatalog {
 
 // FuzzBindKeepsTheTokens shows that the tokens sent are the template's, with
 // each marker replaced by exactly its argument. A name may be repaired, a
-// partition value be spelt another way, and a MERGE gain parentheses. A number
-// that is compared may be spelt for its column, and must then only be sound text.
+// partition value be spelt another way, and a MERGE gain parentheses. A comparison
+// with a number may be spelt for its column, but only in place, and in a few known words.
 func FuzzBindKeepsTheTokens(f *testing.F) {
 	f.Add("SELECT ?,?,? FROM t", "it's", int64(-5), false)
 	f.Add("SELECT 7-?-?.?'a'`b`/*?*/--?\r?e1", `\`, int64(-1), false)
@@ -54,10 +55,15 @@ func FuzzBindKeepsTheTokens(f *testing.F) {
 	f.Add("կ? _c0 `İ` t.date", "0", int64(-38), true)
 	f.Add("SELECT ?", "\x0012", int64(0), false)
 	f.Add("DELETE FROM t WHERE p<?OR(?)BETWEEN?AND?--", "-12345678901234567891", int64(0), false)
-	for _, file := range readCaseFiles(f) {
+	for name, file := range readCaseFiles(f) {
 		for _, c := range file.Cases {
 			for i, statement := range c.Statements {
 				f.Add(statement, "a\nb", int64(i), false)
+				for first := range int64(3) {
+					if name == "comparisons.yaml" {
+						f.Add(namedMarker.ReplaceAllString(statement, "?"), "-1234567890123456.5", -1<<62+first, false)
+					}
+				}
 			}
 		}
 	}
@@ -80,11 +86,8 @@ func FuzzBindKeepsTheTokens(f *testing.F) {
 			return
 		}
 		before := outlineOf(t, template, syntax)
-		if isLong := len(strconv.FormatInt(number/2, 10)) > 15; before.Comparisons != nil && (isLong || literal.IsNumber(text)) {
-			require.NotNil(t, outlineOf(t, bound.SQL, syntax))
-		} else {
-			requireSameTokens(t, before, bound.SQL, args, syntax)
-		}
+		respelt := findRespelt(t, before, bound.SQL, args, options, syntax)
+		requireSameTokens(t, before, bound.SQL, args, respelt, syntax)
 		if bound.Settings["hive.variable.substitute"] == "" {
 			require.Subset(t, reference.FindAllString(template, -1), reference.FindAllString(bound.SQL, -1), "an argument made a variable")
 		}
@@ -134,7 +137,7 @@ func outlineOf(t *testing.T, template string, syntax lex.Syntax) *outline.Statem
 	return must(outline.Of(must(scanner.Statement())(t), syntax, engine.Hive(engine.Version{}).Reserved))(t)
 }
 
-func requireSameTokens(t *testing.T, before *outline.Statement, sent string, args []any, syntax lex.Syntax) {
+func requireSameTokens(t *testing.T, before *outline.Statement, sent string, args []any, respelt respellings, syntax lex.Syntax) {
 	after, err := lex.All(sent, syntax)
 	require.NoError(t, err, sent)
 	gains := map[int]string{} // the parentheses before a token
@@ -147,7 +150,15 @@ func requireSameTokens(t *testing.T, before *outline.Statement, sent string, arg
 	}
 	next := 0
 	take := func() string { next++; return after.Text(next - 1) }
-	for i := range before.Len() + 1 {
+	for i := 0; i <= before.Len(); i++ {
+		if r, found := respelt[i]; found {
+			require.Equal(t, r.sent.From, next, sent)
+			own := markersBefore(before, r.written.To) - markersBefore(before, i)
+			r.requireKnownWords(t, before, &after, args[:own], syntax)
+			delete(gains, r.written.To)
+			i, next, args = r.written.To-1, r.sent.To, args[own:]
+			continue
+		}
 		if gains[i] != "" {
 			require.Equal(t, gains[i], take(), sent)
 		}

@@ -27,8 +27,10 @@ cases:
     statements: ["SELECT 1 FROM t WHERE NOT ? BETWEEN ? AND ? AND y"]
     arguments: [!name [t, x], "5", "12345678901234567891"]
     sent: >-
-      SELECT 1 FROM t WHERE NOT (IF(FALSE, `t`.`x`, 0) BETWEEN '00' AND '00' AND `t`.`x` BETWEEN 5BD AND 12345678901234567891BD
-      OR IF(FALSE, `t`.`x`, 0) NOT BETWEEN '00' AND '00' AND `t`.`x` BETWEEN '5' AND '12345678901234567891') AND y
+      SELECT 1 FROM t WHERE NOT (IF(FALSE, `t`.`x`, 9999999999999999) < IF(FALSE, `t`.`x`, 10000000000000000)
+      AND `t`.`x` BETWEEN 5BD AND 12345678901234567891BD
+      OR IF(FALSE, `t`.`x`, 9999999999999999) >= IF(FALSE, `t`.`x`, 10000000000000000)
+      AND `t`.`x` BETWEEN '5' AND '12345678901234567891') AND y
 
   - name: on Hive 2 that holds for = too
     hive: "2.3"

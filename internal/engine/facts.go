@@ -120,6 +120,9 @@ type Comparisons struct {
 	// VectorizesDecimalTests tells that a job has vector code for each =, < and BETWEEN of a DECIMAL
 	// column with constants. That leaves out equal bounds, as x BETWEEN 1 AND 1 becomes 1 BETWEEN x AND x.
 	VectorizesDecimalTests bool
+	// ConvertsWideDecimals tells that a constant which DECIMAL(38,18) does not hold is
+	// neither rounded nor made NULL where it is compared with a column of another type.
+	ConvertsWideDecimals bool
 	// VarcharHasNoTypeWithNumbers tells that IF and IN refuse a VARCHAR or a CHAR beside a number.
 	VarcharHasNoTypeWithNumbers bool
 }

@@ -89,6 +89,7 @@ var hiveReleases = accumulate(
 		f.KeepsTypesOfNegativeNumbers = false
 		f.InUsesCommonType = false
 		f.VectorizesDecimalTests = true
+		f.ConvertsWideDecimals = true
 		f.TruncateTakesFullSpecAsWritten = true
 		f.DropMissesOtherSpellings = true
 		f.DropFailsBesideMisfits = false

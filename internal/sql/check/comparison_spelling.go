@@ -27,7 +27,7 @@ type CorrectionForm uint8
 
 // The forms. Each is described for a comparison that is not negated.
 const (
-	// ByType has the server use the exact copy if the column holds numbers, and otherwise the original.
+	// ByType has the server use the exact copy if the column holds exact numbers, and otherwise the original.
 	ByType CorrectionForm = iota
 	// AlsoAsFloat adds the rows that pass both the widened and the exact copy. Those
 	// have different numbers, so only a FLOAT can.
@@ -99,10 +99,11 @@ func (c comparison) sendFloatsAsDecimals() {
 		return
 	}
 	c.send(func(v literal.Value, _ int) (literal.Value, bool) {
-		if v.Kind == literal.Double {
-			return asDecimal(v)
+		if v.Kind != literal.Double {
+			return v, v.Kind < literal.Float
 		}
-		return v, v.Kind < literal.Float
+		v, ok := asDecimal(v)
+		return v, ok && (c.Facts.ConvertsWideDecimals || !v.IsWideDecimal())
 	})
 }
 

@@ -72,14 +72,19 @@ func slowsOptimizer(text string) bool {
 // it to a function that has no vector code (VectorUDFArgDesc).
 func (v Value) KeepingDigits() Value {
 	if v.Kind == Decimal {
-		whole, fraction := v.Digits()
-		v.hidden = whole > 20 || fraction > 18
+		v.hidden = v.IsWideDecimal()
 	}
 	v.Items = slices.Clone(v.Items)
 	for i := range v.Items {
 		v.Items[i] = v.Items[i].KeepingDigits()
 	}
 	return v
+}
+
+// IsWideDecimal reports whether v is a Decimal that DECIMAL(38,18), Hive's type for any DECIMAL, does not hold.
+func (v Value) IsWideDecimal() bool {
+	whole, fraction := v.Digits()
+	return v.Kind == Decimal && (whole > 20 || fraction > 18)
 }
 
 // Digits counts those of an integer or a Decimal, before and after the point.

@@ -7,12 +7,15 @@ import (
 )
 
 // Comparison is a test in a query, an UPDATE, a DELETE or a MERGE. Parentheses
-// round its tokens would not change the statement's meaning.
+// round its tokens would not change the statement's meaning, unless it OpensKeys.
 type Comparison struct {
 	lex.Range
 	Operator Operator
 	// Negated tells that it holds where the operator does not, as < does with AtLeast.
 	Negated bool
+	// OpensKeys tells that it comes first after PARTITION BY, DISTRIBUTE BY or CLUSTER BY,
+	// where Hive takes a parenthesis for the start of the whole list. BeforeAnd tells that AND follows it.
+	OpensKeys, BeforeAnd bool
 	// Operands are in order. There are at least two.
 	Operands []Expr
 	// Scope holds what the operands can refer to.
@@ -61,6 +64,9 @@ func (r *reader) record(c Comparison, subject Expr, others []Expr) {
 	first := len(r.operands)
 	r.operands = append(append(r.operands, subject), others...)
 	c.Operands, c.Scope = slices.Clip(r.operands[first:]), r.scope
+	c.BeforeAnd = r.word == "AND"
+	c.OpensKeys = c.From > 1 && r.wordAt(c.From-1) == "BY" &&
+		slices.Contains([]string{"PARTITION", "DISTRIBUTE", "CLUSTER"}, r.wordAt(c.From-2))
 	if r.place != "" {
 		c.Labelled = r.body
 	}

@@ -47,7 +47,14 @@ func (r *renderer) writeCorrection(correction *check.Correction) error {
 	if c.Negated {
 		and, or, not, otherwise = or, and, "NOT ", "FALSE"
 	}
-	c.text("(")
+	open, end := "(", ")"
+	switch {
+	case c.OpensKeys && c.BeforeAnd:
+		open = " coalesce("
+	case c.OpensKeys: // a call would no longer match the same expression in GROUP BY
+		open, end = " ", " "
+	}
+	c.text(open)
 	switch c.Form {
 	case check.ByType:
 		c.byType()
@@ -66,27 +73,35 @@ func (r *renderer) writeCorrection(correction *check.Correction) error {
 			c.tokens("", c.Column, nil, " "+not+"BETWEEN 1 AND 0")
 		}
 	}
-	c.text(")")
+	c.text(end)
 	return c.err
 }
 
-// byType asks whether the column holds numbers by whether 0, in its type, is '00'. Hive 4
-// works that out as it compiles, and is left with one plain comparison. Where IF cannot
-// be used, the value tells: each exact number lies between two bounds that no string does.
-// Either call also hides the filter from the metastore, which fails on a number beyond a BIGINT.
+// byType writes the exact copy for a column of exact numbers, and the original for any other.
 func (c *corrector) byType() {
-	before, after, bounds := "IF(FALSE, ", ", 0) ", "BETWEEN '00' AND '00' AND "
 	open, end := "", ""
-	if c.Facts.VarcharHasNoTypeWithNumbers {
-		before, after, bounds = "coalesce(", ") ", "BETWEEN '-1e99' AND '+1e99' AND "
-		if c.Operator == outline.In { // two signs leave a number as it is, and make a DOUBLE of text
-			open, end = "-(-", ")"
-		}
+	if c.Facts.VarcharHasNoTypeWithNumbers && c.Operator == outline.In {
+		open, end = "-(-", ")" // two signs leave a number as it is, and make a DOUBLE of text
 	}
-	c.tokens(before, c.Column, nil, after+bounds)
+	c.typeTest("", " < ")
 	c.exactCopy(open, end)
-	c.tokens(" OR "+before, c.Column, nil, after+"NOT "+bounds)
+	c.text(" OR ")
+	c.typeTest("NOT ", " >= ")
 	c.tokens("", c.Range, nil, "")
+}
+
+// typeTest asks whether, in the column's type, 10^16-1 is less than 10^16. As text it is
+// greater, and as a DOUBLE equal. Hive 4 works that out as it compiles, and is left with
+// one plain comparison. Where IF cannot be used, the value tells: each number lies between
+// two bounds that no string does. Either call also hides the filter from the metastore,
+// which fails on a number beyond a BIGINT.
+func (c *corrector) typeTest(not, operator string) {
+	if c.Facts.VarcharHasNoTypeWithNumbers {
+		c.tokens("coalesce(", c.Column, nil, ") "+not+"BETWEEN '-1e99' AND '+1e99' AND ")
+		return
+	}
+	c.tokens("IF(FALSE, ", c.Column, nil, ", 9999999999999999)"+operator)
+	c.tokens("IF(FALSE, ", c.Column, nil, ", 10000000000000000) AND ")
 }
 
 // exactCopy writes the comparison with its exact arguments, and with some text round its first operand.
