@@ -95,7 +95,6 @@ func findRespelt(
 
 // requireKnownWords requires each token sent to be one of the comparison, a whole argument of it, or the driver's own.
 func (r respelling) requireKnownWords(t *testing.T, before *outline.Statement, after *lex.Tokens, args []any, syntax lex.Syntax) {
-	require.Equal(t, opened(before.Tokens, r.written), opened(*after, r.sent), after.Source)
 	for i := r.sent.From; i < r.sent.To; i++ {
 		token := after.Text(i)
 		known := ownWord.MatchString(token) || slices.ContainsFunc(args, func(arg any) bool {

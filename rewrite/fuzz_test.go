@@ -155,6 +155,8 @@ func requireSameTokens(t *testing.T, before *outline.Statement, sent string, arg
 			require.Equal(t, r.sent.From, next, sent)
 			own := markersBefore(before, r.written.To) - markersBefore(before, i)
 			r.requireKnownWords(t, before, &after, args[:own], syntax)
+			gained := strings.Count(gains[i], "(") - strings.Count(gains[r.written.To], ")")
+			require.Equal(t, opened(before.Tokens, r.written)+gained, opened(after, r.sent), sent)
 			delete(gains, r.written.To)
 			i, next, args = r.written.To-1, r.sent.To, args[own:]
 			continue
