@@ -227,7 +227,7 @@ func TestRowsMadeByAFunctionAreStoredAsBound(t *testing.T) {
 	testhive.Exec(t, db, "INSERT INTO r SELECT stack(2, ?, ?, 1e0, 'b')", int64(1<<53+1), 1.5)
 	want := [][]string{{"2000", "c"}, {"8", "c"}, {"1000", "7"}, {"NULL", "007"}, {"9007199254740993", "1.5"}, {"1", "b"}}
 	const members = "INSERT INTO r SELECT q.e.n, e.s FROM (SELECT explode(?) AS e) q"
-	assert.Equal(t, 2, requireRefusedValue(t, "n", db, members, []row{{1.0, "e"}, {1.5, "f"}}).Row)
+	assert.Equal(t, 2, requireRefusedValue(t, "n", db, members, []row{{1.0, "e"}, {1.5, "f"}}))
 	testhive.Exec(t, db, members, []row{{"5", "e"}})
 	want = append(want, []string{"5", "e"})
 	if testhive.AtLeast(t, db, 4, 0) {
