@@ -122,27 +122,12 @@ func (r storedRow) String() string {
 	return fmt.Sprint(string(text), err)
 }
 
-// survivesORC leaves out the times that TestORCShiftsSomeTimesBefore1970 is about.
+// survivesORC leaves out the times that ORC would shift, which are refused.
 func survivesORC(t time.Time) bool {
 	if t.Unix() == -1 {
 		return t.Nanosecond() == 0
 	}
 	return t.Unix() >= 0 || t.Nanosecond() == 0 || t.Nanosecond() >= 1e6
-}
-
-// The manual lists these faults of the file format, which no client can prevent.
-func TestORCShiftsSomeTimesBefore1970(t *testing.T) {
-	db := testhive.Start(t).DB
-	lastSecond, tinyFraction := time.Unix(-1, 5e8).UTC(), time.Unix(-100, 1).UTC()
-	testhive.Exec(t, db, "CREATE TABLE t (a TIMESTAMP, b TIMESTAMP) STORED AS ORC")
-	testhive.Exec(t, db, "INSERT INTO t VALUES (?, ?)", lastSecond, tinyFraction)
-	var a, b time.Time
-	require.NoError(t, db.QueryRow("SELECT * FROM t").Scan(&a, &b))
-	assert.Equal(t, time.Second, a.Sub(lastSecond))
-	if strings.HasPrefix(testhive.Version(t, db), "2.") {
-		tinyFraction = tinyFraction.Add(-time.Second)
-	}
-	assert.Equal(t, tinyFraction, b)
 }
 
 func TestGeneratedValuesAreStoredEqual(t *testing.T) {

@@ -46,16 +46,21 @@ func heldScalars(location *time.Location) map[string]*rapid.Generator[any] {
 type heldValues struct {
 	scalars   map[string]*rapid.Generator[any]
 	emptyMaps bool
+	// full rules out NULLs and empty arrays.
+	full bool
 }
 
 // draw returns a value of a type, or NULL.
 func (h heldValues) draw(t *rapid.T, typ hivetype.Type) any {
-	if rapid.IntRange(0, 9).Draw(t, "null") == 5 {
+	if rapid.IntRange(0, 9).Draw(t, "null") == 5 && !h.full {
 		return nil
 	}
 	switch typ.Kind {
 	case hivetype.KindArray:
 		elements := make([]any, rapid.IntRange(0, 2).Draw(t, "length"))
+		if h.full {
+			elements = make([]any, 1)
+		}
 		for i := range elements {
 			elements[i] = h.draw(t, typ.Members[0].Type)
 		}
@@ -100,7 +105,7 @@ func TestGeneratedValuesOfEveryTypeAreCopiedExactly(t *testing.T) {
 	location, err := time.LoadLocation("Asia/Kolkata")
 	require.NoError(t, err)
 	db := testhive.Open(t, testhive.Start(t).DSN, "strict_writes=on&location=Asia/Kolkata")
-	held := heldValues{heldScalars(location), testhive.AtLeast(t, db, 4, 0)}
+	held := heldValues{scalars: heldScalars(location), emptyMaps: testhive.AtLeast(t, db, 4, 0)}
 	var names []string
 	for _, scalar := range slices.Sorted(maps.Keys(held.scalars)) {
 		names = append(names, scalar, strings.ReplaceAll("array<struct<a:T,m:map<T,array<T>>>>", "T", scalar))
@@ -109,13 +114,16 @@ func TestGeneratedValuesOfEveryTypeAreCopiedExactly(t *testing.T) {
 	for _, name := range names {
 		types = append(types, mustParseType(t, name))
 	}
-	want := generate(rapid.Custom(func(t *rapid.T) []any {
+	rows := rapid.Custom(func(t *rapid.T) []any {
 		row := make([]any, len(types))
 		for i := range row {
 			row[i] = held.draw(t, types[i])
 		}
 		return row
-	}), testhive.Sample(12))
+	})
+	want := generate(rows, testhive.Sample(12))
+	held.full = true // the ORC of Hive 2 needs a float in some row's array
+	want = append(want, rows.Example(0))
 	for id := range want {
 		want[id][0] = int64(id)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/dev/testhive"
 )
 
@@ -180,5 +181,32 @@ func TestAFieldWithACapitalIsRefusedJustWhereItIsLost(t *testing.T) {
 		}
 		stored := testhive.Query(t, s.checked, "SELECT home.zip FROM "+name)
 		assert.Equal(t, refusal == nil, stored[0][0] == "7", "%s: %v", format, refusal)
+	}
+}
+
+func TestEmptyArraysOfFloatsAreRefusedJustWhereORCFailsOnThem(t *testing.T) {
+	s := startStorage(t)
+	for i, c := range []struct {
+		columnType string
+		values     []any
+	}{
+		{"array<double>", []any{nil, []any{}}},
+		{"array<double>", []any{[]any{}, []any{nil}}},
+		{"array<array<float>>", []any{[]any{}}},
+		{"array<array<float>>", []any{[]any{[]any{}}}},
+	} {
+		name := fmt.Sprint("t", i)
+		var rows [][]any
+		for _, value := range c.values {
+			rows = append(rows, []any{hivetype.As(value, mustParseType(t, c.columnType))})
+		}
+		testhive.Exec(t, s.checked, "CREATE TABLE "+name+" (a "+c.columnType+") STORED AS ORC")
+		_, refusal := s.checked.ExecContext(t.Context(), "INSERT INTO "+name+" VALUES ?", rows)
+		if refusal != nil {
+			require.ErrorContains(t, refusal, "all empty")
+			testhive.Exec(t, s.unchecked, "INSERT INTO "+name+" VALUES ?", rows)
+		}
+		err := s.checked.QueryRowContext(t.Context(), "SELECT * FROM "+name).Scan(new(any))
+		assert.Equal(t, refusal == nil, err == nil, "%v: %v; %v", c, refusal, err)
 	}
 }

@@ -95,6 +95,8 @@ type Storage struct {
 	ORCMovesSmallFractions bool
 	// ORCCutsTextToBytes tells that ORC takes the length of a CHAR or a VARCHAR for a number of bytes.
 	ORCCutsTextToBytes bool
+	// ORCReadsFloatsOfEmptyArrays tells that ORC reads one float even for a batch of arrays that hold none.
+	ORCReadsFloatsOfEmptyArrays bool
 	// HasParquetInt64Times tells that hive.parquet.write.int64.timestamp exists.
 	HasParquetInt64Times bool
 	// KeepsTimesInJavaZone tells that a TIMESTAMP is an instant in the zone of the

@@ -36,6 +36,7 @@ var hiveReleases = accumulate(
 		f.PrintsYearZeroAsOne = true
 		f.ORCMovesSmallFractions = true
 		f.ORCCutsTextToBytes = true
+		f.ORCReadsFloatsOfEmptyArrays = true
 		f.KeepsTimesInJavaZone = true
 		f.Functions = functionsInHive2
 	}},
@@ -70,6 +71,7 @@ var hiveReleases = accumulate(
 		f.MisspellsCollectionDelimiter = false
 		f.ORCMovesSmallFractions = false
 		f.ORCCutsTextToBytes = false
+		f.ORCReadsFloatsOfEmptyArrays = false
 		f.KeepsTimesInJavaZone = false
 		f.MaxGroupByColumns = 64 // the limit on grouping sets, applied to every GROUP BY
 		f.Functions.Numeric += " WIDTH_BUCKET"

@@ -23,8 +23,8 @@ var everyType = []string{
 	"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal(6,2)", "decimal(38,10)",
 	"varchar(5)", "char(4)", "binary", "date", "timestamp", "string",
 	"array<string>", "array<bigint>", "map<string,string>", "map<string,decimal(9,2)>", "struct<s:string>",
-	"struct<day:date,at:timestamp,f:float,c:char(3)>", "array<array<string>>", "array<struct<b:boolean,m:map<string,double>>>",
-	"string",
+	"struct<day:date,at:timestamp,f:float,c:char(3)>", "array<array<string>>",
+	"map<string,double>", "array<struct<b:boolean,m:map<string,int>>>", "string",
 }
 
 // tableKinds lists the tables to try on a server.

@@ -84,6 +84,12 @@ func (j *Judge) CheckColumn(column int, values []literal.Value) (int, error) {
 		vector = append(vector, entry{typed{&values[row], j.typeOf(column)}, row})
 	}
 	for batch := range slices.Chunk(vector, orcBatch) {
+		if j.table.Facts.ORCReadsFloatsOfEmptyArrays {
+			if row := firstOfEmptyArrays(batch); row >= 0 {
+				return row, damage("this server's ORC cannot read a column whose arrays of floats are all empty",
+					"bind nil, or store the table as Parquet")
+			}
+		}
 		if row := firstFlippedZero(batch); row >= 0 {
 			return row, damage("where a column has only zeros, ORC gives them all back with the sign of the first",
 				"bind zeros of one sign, or store the table as Parquet")
@@ -123,6 +129,24 @@ func firstFlippedZero(vector []entry) int {
 		}
 	}
 	return flipped
+}
+
+// firstOfEmptyArrays returns the row of an array that could hold floats, if it is empty
+// and all the others in its vector are empty or NULL. Otherwise it returns -1.
+func firstOfEmptyArrays(vector []entry) int {
+	first := slices.IndexFunc(vector, entry.isComplex)
+	if first < 0 || !holds(vector[first].t, hivetype.KindFloat, hivetype.KindDouble) {
+		return -1
+	}
+	for _, inner := range innerVectors(vector) {
+		if len(inner) == 0 {
+			return vector[first].row
+		}
+		if row := firstOfEmptyArrays(inner); row >= 0 {
+			return row
+		}
+	}
+	return -1
 }
 
 // innerVectors returns that of the elements, those of the keys and the values, or one for each field.
