@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/quoting"
@@ -83,8 +82,8 @@ type Column struct {
 	// hivetype cannot read that.
 	TypeName string
 	Type     hivetype.Type
-	// DeclaredName is TypeName as in the table's definition, or empty if that is not known.
-	// TypeName is the SerDe's, in which the names of fields may be in lower case.
+	// DeclaredName is set if the table's definition is known to have TypeName in another
+	// letter case. TypeName is the SerDe's, which may put the names of fields in lower case.
 	DeclaredName string
 	Comment      string
 	// NotNull is set by a NOT NULL constraint or a primary key, enforced or not.
@@ -95,7 +94,7 @@ type Column struct {
 
 // TypeAsDeclared is Type with the names of its fields in the letter case of the table's definition.
 func (c Column) TypeAsDeclared() hivetype.Type {
-	if declared, err := hivetype.ParseType(c.DeclaredName); err == nil && strings.EqualFold(c.DeclaredName, c.TypeName) {
+	if declared, err := hivetype.ParseType(c.DeclaredName); err == nil {
 		return declared
 	}
 	return c.Type

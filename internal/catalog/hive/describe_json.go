@@ -132,7 +132,9 @@ func (j *jsonTable) description() *description {
 	t.dropKeysFromColumns()
 	if len(info.SD.Cols) == len(t.Columns) {
 		for i, declared := range info.SD.Cols {
-			t.Columns[i].DeclaredName = declared.Type
+			if c := &t.Columns[i]; declared.Type != c.TypeName && strings.EqualFold(declared.Type, c.TypeName) {
+				c.DeclaredName = declared.Type
+			}
 		}
 	}
 	for _, names := range []map[string]string{j.PrimaryKeyInfo.ColNames, j.NotNullConstraintInfo.NotNullConstraints} {
