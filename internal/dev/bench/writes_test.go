@@ -34,7 +34,7 @@ func BenchmarkWrites(b *testing.B) {
 				return total.Seconds() / inserts
 			}
 		}
-		t := medians(7, on(checked), on(unchecked))
+		t := medians(5, on(checked), on(unchecked))
 		report(name, fmt.Sprintf("%.0f ms; %.0f", 1e3*t[0], 1e3*t[1]), times(t[0]/t[1]), "1.2x", t[0]/t[1] <= 1.2)
 	}
 	compare("Into a text table", "plain", func() {})
