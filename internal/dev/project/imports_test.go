@@ -60,6 +60,8 @@ var layers = map[string]string{
 	"internal/catalog/hive":   "internal/sql/lex internal/wire/hs2 internal/catalog hivetype quoting rewrite internal/iceberg",
 	"internal/session":        "internal/effect internal/wire/transport internal/wire/hs2 internal/catalog hivetype quoting partition rewrite internal/iceberg",
 	"driver":                  "internal/sql/sqlargs internal/wire/keystore internal/wire/sasl internal/wire/kerberos internal/wire/zookeeper internal/wire/transport internal/wire/hs2 internal/session hivetype quoting rewrite",
+	"bulk":                    "internal/sql internal/staging hivetype quoting partition rewrite metadata driver",
+	"hivearrow":               "hivetype quoting driver bulk",
 	"hivemock":                "internal/sql/lex internal/sql/binding internal/sql/check quoting rewrite",
 	"internal/dev/localhive":  "",
 	"hivetest":                "internal/dev/localhive driver",
@@ -67,8 +69,8 @@ var layers = map[string]string{
 	"internal/dev/testhive":   "internal/dev/localhive hivetest quoting",
 	"internal/dev/project":    "",
 	"internal/dev/cmd":        "internal/dev/localhive",
-	"cmd":                     "cmd hivetype quoting partition rewrite metadata driver",
-	"examples":                "hivetype quoting partition rewrite metadata driver",
+	"cmd":                     "cmd hivetype quoting partition rewrite metadata driver bulk hivearrow",
+	"examples":                "hivetype quoting partition rewrite metadata driver bulk hivearrow",
 }
 
 func isUnder(path, prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }
@@ -100,7 +102,7 @@ func TestTheDriverLinksNothingForTestsOrTheCommand(t *testing.T) {
 	linked := strings.Fields(run(t, root, []string{"CGO_ENABLED=0"}, "go", "list", "-deps", "./driver"))
 	assert.NotContains(t, linked, "github.com/beltran/gohive")
 	for _, path := range linked {
-		for _, unwanted := range []string{"sqlmock", "testify", "cobra", "sqlx", "squirrel", "rapid", "goleak", "localhive", "fakehs2"} {
+		for _, unwanted := range []string{"sqlmock", "testify", "cobra", "sqlx", "squirrel", "rapid", "goleak", "localhive", "fakehs2", "arrow", "grpc"} {
 			assert.NotContains(t, path, unwanted)
 		}
 	}
