@@ -35,7 +35,7 @@ var layers = map[string]string{
 	"internal/sql/lex":        "",
 	"internal/sql/sqlargs":    "",
 	"internal/sql/fields":     "",
-	"internal/dev/exact":      "",
+	"internal/dev/exact":      "hivetype",
 	"internal/dev/bench":      "",
 	"hivetype":                "internal/sql/fields",
 	"internal/sql/literal":    "internal/sql/fields internal/sql/lex hivetype",

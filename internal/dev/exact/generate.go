@@ -1,0 +1,16 @@
+package exact
+
+import (
+	"math/rand/v2"
+
+	"github.com/hiveq/hiveq/hivetype"
+)
+
+// Value returns NULL or a value of type t, in the form that [hivetype.Type.Decode] gives.
+// It favours the edges of each type, and its text often holds one of the special strings.
+func Value(random *rand.Rand, t hivetype.Type, special ...string) any {
+	return generator{random, special}.value(t)
+}
+
+// Spell gives two values of a type the same text only if they are equal.
+func Spell(value any, t hivetype.Type) string { return spell(value, t) }
