@@ -1,4 +1,9 @@
-// Package bulk loads many rows into a table over a HiveServer2 connection.
+// Package bulk loads many rows into a table, with nothing but a HiveServer2 connection.
+//
+// [CopyFrom] converts each value by its column's type, and refuses one that the table would
+// not give back, as an INSERT through the driver does. It sends the rows, compressed, to a
+// temporary table, checks their count, and moves them into the table with one statement.
+// Until then an error, a cancel or a killed program leaves the table as it was.
 package bulk
 
 import (
@@ -12,7 +17,7 @@ import (
 	"github.com/hiveq/hiveq/rewrite"
 )
 
-// DB is a [sql.DB], a [sql.Conn], or a wrapper that embeds one.
+// DB is a [sql.DB], a [sql.Conn], or a wrapper that embeds one. A load holds one connection until it ends.
 type DB interface {
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
@@ -26,8 +31,8 @@ type Options struct {
 	Partition partition.Spec
 	// Create makes the table, in ORC and with these columns. It must not exist.
 	Create []hivetype.Member
-	// Unstaged inserts the rows as they come, with no temporary table. It is much
-	// slower, and a failure leaves the rows so far in the table.
+	// Unstaged inserts the rows as they come, and needs no right to create a temporary
+	// table. It is much slower, and a failure leaves the rows so far in the table.
 	Unstaged bool
 	// DryRun reads and checks every row, and writes nothing.
 	DryRun bool
@@ -67,5 +72,60 @@ const (
 func CopyFrom(
 	ctx context.Context, db DB, table quoting.Identifier, columns []string, source Source, options Options,
 ) (int64, error) {
-	return 0, errors.ErrUnsupported
+	if s, ok := source.(interface{ stop() }); ok {
+		defer s.stop()
+	}
+	if err := options.check(); err != nil {
+		return 0, err
+	}
+	columns, err := columnsOf(source, columns)
+	if err != nil {
+		return 0, err
+	}
+	session, err := pin(ctx, db)
+	if err != nil {
+		return 0, err
+	}
+	defer session.release()
+	l := &load{Options: options, session: session, table: table, source: source}
+	if err := l.prepare(ctx, columns); err != nil {
+		return 0, err
+	}
+	switch {
+	case options.DryRun:
+		return l.try(ctx)
+	case options.Unstaged:
+		return l.insertEach(ctx)
+	}
+	return l.stageAndPublish(ctx)
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Overwrite && o.Unstaged:
+		return errors.New("hiveq: a load that overwrites must be staged, or a failure would lose the old rows")
+	case o.Create != nil && (o.Overwrite || len(o.Partition) > 0):
+		return errors.New("hiveq: a load that creates its table has no rows to overwrite, and no partitions")
+	case o.Create != nil && len(o.Create) == 0:
+		return errors.New("hiveq: a new table needs a column")
+	}
+	return nil
+}
+
+// columnsOf returns the names of a load's columns, or nil for all of the table's.
+func columnsOf(source Source, given []string) ([]string, error) {
+	named, isNamed := source.(NamedSource)
+	switch {
+	case source == nil:
+		return nil, errors.New("hiveq: the load has no source")
+	case len(given) > 0:
+		return given, nil
+	case !isNamed:
+		return nil, nil
+	}
+	names, err := named.Columns()
+	if err == nil && len(names) == 0 {
+		err = errors.New("hiveq: the source has no columns")
+	}
+	return names, err
 }

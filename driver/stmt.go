@@ -23,6 +23,11 @@ var _ interface {
 } = (*stmt)(nil)
 
 func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
+	if len(args) == 1 {
+		if inquiry, ok := args[0].Value.(session.Inquiry); ok {
+			return result{}, s.inquire(ctx, inquiry)
+		}
+	}
 	finished, err := s.execute(ctx, args, session.Request{})
 	if err != nil {
 		return nil, err
@@ -66,6 +71,13 @@ func (s *stmt) Query(args []driver.Value) (driver.Rows, error) {
 func (s *stmt) NumInput() int { return s.statement.NumInput() }
 
 func (*stmt) Close() error { return nil }
+
+func (s *stmt) inquire(ctx context.Context, inquiry session.Inquiry) error {
+	if err := s.conn.ready(ctx); err != nil {
+		return err
+	}
+	return statementError(s.statement.Inquire(ctx, contextSettings(ctx), inquiry))
+}
 
 // execute completes request from the arguments and the context, and runs it.
 func (s *stmt) execute(ctx context.Context, args []driver.NamedValue, request session.Request) (session.Result, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hiveq/hiveq/bulk"
 	"github.com/hiveq/hiveq/hivemock"
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/dev/testhive"
@@ -49,6 +50,10 @@ func TestAValueIsReadBackEqualOrWasRightlyRefused(t *testing.T) {
 			table := x.createTable()
 			x.requireRefusedByPrintedDefinition(table, refused)
 			x.requireEqual(table, accepted)
+			x.requireLoadedEqual(accepted, refused, bulk.Options{})
+			if kind.name == "orc" {
+				x.requireLoadedEqual(accepted, refused, bulk.Options{Unstaged: true})
+			}
 			sendable := slices.DeleteFunc(slices.Clone(refused), x.hasNoHiveQL)
 			require.NotEmpty(t, sendable)
 			_, err := x.checked.ExecContext(t.Context(), "INSERT INTO ? VALUES ?", table, x.rowsOf(refused[:1]))
@@ -150,23 +155,37 @@ func (x *trial) generate() (accepted [][]any, refused []refusal) {
 
 // requireEqual stores all the accepted values with one statement.
 func (x *trial) requireEqual(table quoting.Identifier, accepted [][]any) {
-	rows := make([][]any, len(slices.MaxFunc(accepted, func(a, b []any) int { return len(a) - len(b) })))
+	rows := rowsOfColumns(accepted)
+	testhive.Exec(x, x.checked, "INSERT INTO ? VALUES ?", table, rows)
+	x.requireStored(table, rows)
+}
+
+// rowsOfColumns numbers rows in which each value of each column occurs.
+func rowsOfColumns(columns [][]any) [][]any {
+	rows := make([][]any, len(slices.MaxFunc(columns, func(a, b []any) int { return len(a) - len(b) })))
 	for id := range rows {
 		rows[id] = []any{id}
-		for _, values := range accepted {
+		for _, values := range columns {
 			rows[id] = append(rows[id], values[id%len(values)])
 		}
 	}
-	testhive.Exec(x, x.checked, "INSERT INTO ? VALUES ?", table, rows)
+	return rows
+}
+
+func (x *trial) requireStored(table quoting.Identifier, rows [][]any) {
 	stored, err := x.read(table)
 	require.NoError(x, err)
 	assert.Len(x, stored, len(rows))
 	for _, row := range stored {
 		require.True(x, row.id >= 0 && row.id < len(rows), "a row that was never written: %v", row)
-		for column, columnType := range x.types {
-			if want := spell(rows[row.id][1+column], columnType); row.cells[column] != want {
-				x.Errorf("%s: %s was accepted, and reads back as %s", columnType, want, row.cells[column])
-			}
+		x.assertCells(rows[row.id], row)
+	}
+}
+
+func (x *trial) assertCells(written []any, row storedRow) {
+	for column, columnType := range x.types {
+		if want := spell(written[1+column], columnType); row.cells[column] != want {
+			x.Errorf("%s: %s was accepted, and reads back as %s", columnType, want, row.cells[column])
 		}
 	}
 }
@@ -260,9 +279,14 @@ type storedRow struct {
 }
 
 func (x *trial) read(table quoting.Identifier) (stored []storedRow, err error) {
+	err = x.each(table, func(row storedRow) { stored = append(stored, row) })
+	return stored, err
+}
+
+func (x *trial) each(table quoting.Identifier, take func(storedRow)) error {
 	rows, err := x.checked.QueryContext(x.Context(), "SELECT * FROM ?", table)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
 	var id sql.NullString
@@ -272,16 +296,16 @@ func (x *trial) read(table quoting.Identifier) (stored []storedRow, err error) {
 	}
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
-			return nil, err
+			return err
 		}
 		row := storedRow{id: -1}
 		_, _ = fmt.Sscan(id.String, &row.id)
 		for _, c := range cells {
 			row.cells = append(row.cells, c.text)
 		}
-		stored = append(stored, row)
+		take(row)
 	}
-	return stored, rows.Err()
+	return rows.Err()
 }
 
 // cell scans a value into its spelling, or into the reason why it is no value of its type.

@@ -31,7 +31,7 @@ func (t *Template) Bind(args []any) (Binding, error) {
 	}
 	arguments := make([]Argument, len(args))
 	for i, arg := range args {
-		if err := arguments[i].set(arg, cmp.Or(t.Options.MaxDepth, literal.DefaultMaxDepth)); err != nil {
+		if err := arguments[i].set(arg, t.Options.Depth()); err != nil {
 			token := t.Parameters[i].Token
 			if t.Roles[token] == outline.Rows {
 				err = literal.InRows(err)

@@ -1,9 +1,11 @@
 package binding
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/literal"
 	"github.com/hiveq/hiveq/quoting"
 )
 
@@ -19,6 +21,9 @@ type Options struct {
 	MaxDepth     int
 	StrictWrites bool
 }
+
+// Depth is how deep an argument may be nested.
+func (o Options) Depth() int { return cmp.Or(o.MaxDepth, literal.DefaultMaxDepth) }
 
 // Translates reports whether strings and names are written in another dialect than Hive's.
 func (o Options) Translates() bool { return o.Dialect != quoting.DialectHive }

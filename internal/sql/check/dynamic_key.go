@@ -19,7 +19,7 @@ func (c *checker) sentType(s *slot) *hivetype.Type {
 	return s.typ
 }
 
-// fitKey is [writePlan.fit] for a dynamic partition key.
+// fitKey is [checker.fit] for a dynamic partition key.
 func (c *checker) fitKey(s *slot, v literal.Value) (literal.Value, error) {
 	key := partition.Key{Name: s.field.name, Type: *s.typ}
 	if v.Kind == literal.String {
@@ -62,35 +62,50 @@ func (c *checker) fitKey(s *slot, v literal.Value) (literal.Value, error) {
 var errDefaultPartition = errors.New("the row would go to the default partition, " +
 	"with those whose key is NULL; bind nil for that")
 
-// checkRespelt refuses to send a dynamic value in its canonical spelling if the table has only the
-// partition that Hive would make of it as it was given. That is the rule for a static value too.
+// checkRespelt applies respelt to each of a slot's values.
 func (c *checker) checkRespelt(s *slot) error {
 	if c.sentType(s) == s.typ {
 		return nil
 	}
-	layout := partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version}
-	var lone map[string]bool
-	i := -1
+	i := 0
 	for given := range c.valuesIn(s) {
-		i++
-		spelling, err := c.spellingOf(given.Value)
-		if err != nil || spelling == s.fitted[i].Text {
-			continue
-		}
-		stored, err := c.storedPartitions(s.target.name, layout)
-		switch {
-		case isDenied(err) && given.Kind == literal.String:
-			s.fitted[i].Text = spelling
-		case err != nil && !isDenied(err):
+		fault, err := c.respelt(s, given.Value, &s.fitted[i])
+		if err != nil {
 			return errorAt(given.marker, err)
-		case lone == nil:
-			lone = loneSpellings(stored.all, s.target.positions[s.field.name]-len(s.target.table.Columns))
 		}
-		if lone[spelling] {
-			return c.refuse(&refusal{s, given.marker, given.row, c.aboutValue(given.Value, errTwin(spelling))})
+		if fault != nil {
+			return c.refuse(&refusal{s, given.marker, given.row, fault})
 		}
+		i++
 	}
 	return nil
+}
+
+// respelt refuses to send a dynamic value in its canonical spelling if the table has only the partition
+// that Hive would make of it as it was given. That is the rule for a static value too. If the user may
+// not list the partitions, it puts the given spelling back. Only a failed look-up is an err.
+func (c *checker) respelt(s *slot, given literal.Value, fitted *literal.Value) (fault, err error) {
+	if given.Kind == literal.Null {
+		return nil, nil
+	}
+	spelling, err := c.spellingOf(given)
+	if err != nil || spelling == fitted.Text {
+		return nil, nil //nolint:nilerr // Hive could make no partition of it as it was given
+	}
+	layout := partition.Layout{Keys: s.target.table.PartitionKeys, Version: c.Options.Version}
+	stored, err := c.storedPartitions(s.target.name, layout)
+	switch {
+	case isDenied(err) && given.Kind == literal.String:
+		fitted.Text = spelling
+	case err != nil && !isDenied(err):
+		return nil, err
+	case s.loneSpellings == nil:
+		s.loneSpellings = loneSpellings(stored.all, s.target.positions[s.field.name]-len(s.target.table.Columns))
+	}
+	if s.loneSpellings[spelling] {
+		return c.aboutValue(given, errTwin(spelling)), nil
+	}
+	return nil, nil
 }
 
 // loneSpellings returns the values of one key that are not canonical, in partitions that have no twin yet.

@@ -30,6 +30,8 @@ type slot struct {
 	// hasOtherUse tells that the statement may do more with some of the values than store them.
 	hasOtherUse bool
 	seen        map[*origin]bool
+	// loneSpellings is what the function of that name returns for a key, or nil until it is needed.
+	loneSpellings map[string]bool
 
 	// leader is a slot that shares an argument with this one, or nil. See [slot.family].
 	leader *slot
@@ -185,23 +187,23 @@ func (c *checker) valueOf(o *origin) (v literal.Value, known bool) {
 }
 
 // fit returns what to send for a value, or says why the table would not give it back.
-func (p *writePlan) fit(s *slot, v literal.Value) (literal.Value, error) {
+func (c *checker) fit(s *slot, v literal.Value) (literal.Value, error) {
 	if s.field.isKey() {
-		return p.fitKey(s, v)
+		return c.fitKey(s, v)
 	}
-	fitted, err := p.Writer().Fit(v, s.typ)
+	fitted, err := c.Writer().Fit(v, s.typ)
 	if err != nil {
 		return fitted, err
 	}
 	whole := fitted
 	if s.outer != nil {
-		if whole, err = p.Writer().Fit(s.enclose(v), s.field.typ); err != nil {
+		if whole, err = c.Writer().Fit(s.enclose(v), s.field.typ); err != nil {
 			return fitted, err
 		}
 		fitted = s.extract(whole) // which is written with its type, as Hive converts no complex value
 	}
 	if err := s.target.judge.CheckValue(s.field.index, whole); err != nil {
-		return fitted, p.aboutValue(fitted, err)
+		return fitted, c.aboutValue(fitted, err)
 	}
 	return fitted, nil
 }

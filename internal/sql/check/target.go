@@ -66,6 +66,17 @@ type target struct {
 	positions map[string]int
 }
 
+func (c *checker) newTarget(name quoting.Identifier, table *Table) *target {
+	stored := *table
+	stored.Columns = storage.StoredColumns(table.SerDe, table.Columns)
+	t := &target{name: name, table: table, judge: c.judgeOf(name, &stored), all: stored.fields()}
+	t.positions = make(map[string]int, len(t.all))
+	for i, f := range t.all {
+		t.positions[f.name] = i
+	}
+	return t
+}
+
 // targetOf looks up the table of a write. It returns nil if its columns are not known.
 func (c *checker) targetOf(write outline.Write) (*target, error) {
 	parts := c.Name(write.Table)
@@ -81,17 +92,10 @@ func (c *checker) targetOf(write outline.Write) (*target, error) {
 		return nil, err
 	}
 	if c.targets[table] == nil {
-		stored := *table
-		stored.Columns = storage.StoredColumns(table.SerDe, table.Columns)
-		t := &target{name: name, table: table, judge: c.judgeOf(name, &stored), all: stored.fields()}
-		t.positions = make(map[string]int, len(t.all))
-		for i, f := range t.all {
-			t.positions[f.name] = i
-		}
 		if c.targets == nil {
 			c.targets = map[*Table]*target{}
 		}
-		c.targets[table] = t
+		c.targets[table] = c.newTarget(name, table)
 	}
 	return c.targets[table], nil
 }

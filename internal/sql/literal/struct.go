@@ -26,6 +26,14 @@ func isConvertedByMethod(t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(valuerType)
 }
 
+// RowFields returns the fields of a struct type that stands for a row, or says why it cannot.
+func RowFields(t reflect.Type) ([]fields.Field, error) {
+	if t.Kind() != reflect.Struct || structs.IsScalar(t) || len(structs.Of(t).Fields) == 0 {
+		return nil, fmt.Errorf("a %s is not a struct of columns", t)
+	}
+	return structs.Of(t).Fields, nil
+}
+
 func ofStruct(v reflect.Value, depth int) (Value, error) {
 	if isDescription(v.Type()) {
 		return Value{}, fmt.Errorf("a %s is not a value; a name is bound with quoting.Ident, "+

@@ -104,6 +104,8 @@ func of(arg any, depth int) (Value, error) {
 	switch arg := arg.(type) {
 	case nil:
 		return Value{}, nil
+	case Value:
+		return arg, nil
 	case string:
 		return stringValue(arg)
 	case int:

@@ -58,8 +58,8 @@ func survivesCut(text string, limit int) bool {
 	return limit == 0 || len(text) <= limit || strings.ToValidUTF8(text[:limit], "\ufffd") == text
 }
 
-// orcBatch is how many rows ORC reads at once.
-const orcBatch = 1024
+// Neighbours is how many rows ORC reads at once, and so how many can alter each other.
+const Neighbours = 1024
 
 // MindsNeighbours reports whether CheckColumn can refuse anything for a column.
 func (j *Judge) MindsNeighbours(column int) bool {
@@ -83,7 +83,7 @@ func (j *Judge) CheckColumn(column int, values []literal.Value) (int, error) {
 	for row := range values {
 		vector = append(vector, entry{typed{&values[row], j.typeOf(column)}, row})
 	}
-	for batch := range slices.Chunk(vector, orcBatch) {
+	for batch := range slices.Chunk(vector, Neighbours) {
 		if j.table.Facts.ORCReadsFloatsOfEmptyArrays {
 			if row := firstOfEmptyArrays(batch); row >= 0 {
 				return row, damage("this server's ORC cannot read a column whose arrays of floats are all empty",

@@ -1,0 +1,126 @@
+package bulk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hiveq/hiveq/internal/sql/binding"
+	"github.com/hiveq/hiveq/internal/sql/check"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+	"github.com/hiveq/hiveq/internal/staging"
+	"github.com/hiveq/hiveq/quoting"
+	"github.com/hiveq/hiveq/rewrite"
+)
+
+// load is one call of CopyFrom.
+type load struct {
+	Options
+	session pinned
+	table   quoting.Identifier
+	source  Source
+
+	// The rest is set by prepare.
+
+	definition *rewrite.Table
+	checker    *check.RowChecker
+	// written has the indexes of the checker's columns that the load's statements have.
+	written          []int
+	encoder          staging.Encoder
+	maxStatementSize int
+	// insertForPlan is for reading the table again, and is nil if no columns were named.
+	insertForPlan func() (string, map[string]string, error)
+}
+
+// row is one that has been accepted. Its memory serves the next row too.
+type row struct {
+	// values has an entry for each column that is written.
+	values []literal.Value
+	// encoded is the row as a staged file has it. An unstaged load leaves it empty.
+	encoded []byte
+}
+
+// readRows passes each row of the source to take, unless it is rejected.
+func (l *load) readRows(ctx context.Context, take func(row) error) error {
+	l.report(Sending, 0)
+	fitted := make([]literal.Value, len(l.checker.Columns))
+	current := row{values: make([]literal.Value, len(l.written))}
+	for number := 1; ctx.Err() == nil && l.source.Next(); number++ {
+		values, err := l.source.Values()
+		if err != nil {
+			return err
+		}
+		if len(values) != l.checker.Width() {
+			return fmt.Errorf("hiveq: row %d has %s, but this load into %s takes %d",
+				number, binding.Count(len(values), "value"), l.table, l.checker.Width())
+		}
+		if err := l.convert(&current, fitted, values, number); err != nil {
+			if err := l.reject(err); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := l.checker.Accept(fitted, number); err != nil {
+			return publicError(err)
+		}
+		if err := take(current); err != nil {
+			return err
+		}
+	}
+	// A source that watches ctx may end without an error of its own.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := l.source.Err(); err != nil {
+		return err
+	}
+	return publicError(l.checker.Finish())
+}
+
+func (l *load) convert(r *row, fitted []literal.Value, values []any, number int) error {
+	if err := l.checker.Fit(fitted, values, number); err != nil {
+		return err
+	}
+	for i, column := range l.written {
+		r.values[i] = fitted[column]
+	}
+	if l.Unstaged {
+		return nil
+	}
+	encoded, at, err := l.encoder.AppendRow(r.encoded[:0], r.values)
+	if err != nil {
+		return l.checker.Refusal(l.written[at], number, err)
+	}
+	r.encoded = encoded
+	return nil
+}
+
+// reject returns nil if the load may go on without the row that caused err.
+func (l *load) reject(err error) error {
+	if refused, ok := errors.AsType[*check.ValueError](err); ok && l.Reject != nil {
+		return l.Reject((*rewrite.ValueError)(refused))
+	}
+	return publicError(err)
+}
+
+func publicError(err error) error {
+	if refused, ok := errors.AsType[*check.ValueError](err); ok {
+		return fmt.Errorf("hiveq: %w", (*rewrite.ValueError)(refused))
+	}
+	return err
+}
+
+func (l *load) report(step Step, rows int64) {
+	if l.Progress != nil {
+		l.Progress(Progress{Step: step, Rows: rows})
+	}
+}
+
+// try is a dry run.
+func (l *load) try(ctx context.Context) (int64, error) {
+	var count int64
+	if err := l.readRows(ctx, func(row) error { count++; return nil }); err != nil {
+		return 0, err
+	}
+	return count, nil
+}

@@ -1,0 +1,92 @@
+package bulk
+
+import (
+	"context"
+	"database/sql"
+	sqldriver "database/sql/driver"
+	"errors"
+
+	"github.com/hiveq/hiveq/driver"
+	"github.com/hiveq/hiveq/internal/session"
+	"github.com/hiveq/hiveq/internal/sql/check"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// pinned is the one session in which a load runs, as a temporary table is its session's alone.
+type pinned struct {
+	DB
+	// own is the connection if the load took it from a pool, and nil if it is the caller's.
+	own *sql.Conn
+}
+
+func pin(ctx context.Context, db DB) (pinned, error) {
+	pool, isPool := db.(interface {
+		Conn(context.Context) (*sql.Conn, error)
+	})
+	if !isPool {
+		return pinned{DB: db}, nil
+	}
+	conn, err := pool.Conn(ctx)
+	return pinned{conn, conn}, err
+}
+
+func (p pinned) release() {
+	if p.own != nil {
+		_ = p.own.Close() // which fails only if the connection has been closed already
+	}
+}
+
+// discard keeps a session that the load took from going back to its pool.
+func (p pinned) discard() {
+	if p.own != nil {
+		_ = p.own.Raw(func(any) error { return sqldriver.ErrBadConn })
+	}
+}
+
+func (p pinned) exec(ctx context.Context, s *statement) error {
+	_, err := p.ExecContext(ctx, s.String(), s.args...)
+	return err
+}
+
+// inquire lets ask use the driver's session. The statement is never sent, and is for wrappers that trace it.
+func (p pinned) inquire(ctx context.Context, ask session.Inquiry) error {
+	isAnswered := false
+	_, err := p.ExecContext(ctx, "-- a look-up for a bulk load\nSELECT 1", session.Inquiry(func(i session.Informant) error {
+		isAnswered = true
+		return ask(i)
+	}))
+	if err == nil && !isAnswered {
+		return errors.New("hiveq: a bulk load needs a connection of this driver")
+	}
+	return err
+}
+
+// setting returns "" for a setting that the user may not read.
+func (p pinned) setting(ctx context.Context, name string) (value string, err error) {
+	err = p.inquire(ctx, func(i session.Informant) (err error) {
+		value, err = i.Catalog().Setting(ctx, name)
+		return err
+	})
+	if errors.Is(err, driver.ErrPermission) {
+		return "", nil
+	}
+	return value, err
+}
+
+// questions are those that some rows raise while they are checked.
+type questions struct {
+	ctx     context.Context
+	session pinned
+}
+
+var _ check.RowCatalog = questions{}
+
+func (q questions) Setting(name string) (string, error) { return q.session.setting(q.ctx, name) }
+
+func (q questions) PartitionNames(table quoting.Identifier) (names []string, err error) {
+	err = q.session.inquire(q.ctx, func(i session.Informant) (err error) {
+		names, err = i.Catalog().PartitionNames(q.ctx, table)
+		return err
+	})
+	return names, err
+}

@@ -1,0 +1,113 @@
+package staging
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/literal"
+)
+
+const (
+	secondsPerDay   = 24 * 60 * 60
+	javaZoneSetting = "system:user.timezone"
+)
+
+func (e *Encoder) appendTime(dst []byte, v *literal.Value) ([]byte, error) {
+	switch v.Kind {
+	case literal.Date:
+		day, err := hivetype.ParseDate(v.Text)
+		return appendVarint(dst, e.seconds(day.In(time.UTC))/secondsPerDay), err
+	case literal.Instant:
+		instant, err := e.instant(v)
+		return appendTimestamp(dst, instant.Unix(), instant.Nanosecond()), err
+	}
+	if err := e.checkJavaZone(v); err != nil {
+		return nil, err
+	}
+	reading, err := hivetype.ParseTimestamp(v.Text, time.UTC)
+	return appendTimestamp(dst, e.seconds(reading), reading.Nanosecond()), err
+}
+
+var firstGregorianDay = time.Date(1582, time.October, 15, 0, 0, 0, 0, time.UTC)
+
+// seconds counts from 1970 to a clock reading, in the server's calendar.
+func (e *Encoder) seconds(reading time.Time) int64 {
+	if !e.Facts.HasJulianGap || !reading.Before(firstGregorianDay) {
+		return reading.Unix()
+	}
+	// The Julian calendar has a leap day in every hundredth year too.
+	year := int64(reading.Year())
+	if reading.Month() <= time.February {
+		year--
+	}
+	return reading.Unix() + (year/100-year/400-2)*secondsPerDay
+}
+
+// checkJavaZone refuses a TIMESTAMP that the server would shift from UTC into the zone of its JVM.
+func (e *Encoder) checkJavaZone(v *literal.Value) error {
+	if !e.Facts.KeepsTimesInJavaZone {
+		return nil
+	}
+	zone, err := e.setting(javaZoneSetting)
+	if err != nil || slices.Contains([]string{"UTC", "GMT", "Etc/UTC", "Etc/GMT"}, zone) {
+		return err
+	}
+	return fmt.Errorf("%s: this Hive takes a TIMESTAMP inside a complex value from a staged load "+
+		"only if its JVM is known to run in UTC; load without staging", v.Text)
+}
+
+// instant gives a clock reading that has no zone that of the session, as Hive's cast would.
+func (e *Encoder) instant(v *literal.Value) (time.Time, error) {
+	if strings.HasSuffix(v.Text, " UTC") {
+		return v.Time, nil
+	}
+	zone, err := e.setting("hive.local.time.zone")
+	if strings.EqualFold(zone, "LOCAL") {
+		zone, err = e.setting(javaZoneSetting)
+	}
+	if err != nil {
+		return time.Time{}, err
+	}
+	if zone == "" {
+		return time.Time{}, fmt.Errorf("%s has no zone, and the server does not tell its own; add one", v.Text)
+	}
+	return hivetype.ParseInstant(v.Text + " " + zone)
+}
+
+func (e *Encoder) setting(name string) (value string, err error) {
+	value, known := e.settings[name]
+	if known {
+		return value, nil
+	}
+	if value, err = e.Setting(name); err != nil {
+		return "", err
+	}
+	if e.settings == nil {
+		e.settings = map[string]string{}
+	}
+	e.settings[name] = value
+	return value, nil
+}
+
+// appendTimestamp follows TimestampWritable. First come 31 bits of the seconds, and a bit that tells if more
+// follows: the fraction with its digits reversed, and then the rest of the seconds if the fraction is negated.
+func appendTimestamp(dst []byte, seconds int64, nanos int) []byte {
+	const hasMore = 1 << 31
+	var reversed int64
+	for range 9 {
+		reversed, nanos = reversed*10+int64(nanos%10), nanos/10
+	}
+	switch {
+	case seconds < 0 || seconds > math.MaxInt32:
+		dst = binary.BigEndian.AppendUint32(dst, uint32(seconds)|hasMore)
+		return appendVarint(appendVarint(dst, -reversed-1), seconds>>31)
+	case reversed != 0:
+		return appendVarint(binary.BigEndian.AppendUint32(dst, uint32(seconds)|hasMore), reversed)
+	}
+	return binary.BigEndian.AppendUint32(dst, uint32(seconds))
+}
