@@ -1,0 +1,97 @@
+package hivearrow
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/hiveq/hiveq/hivetype"
+)
+
+// TypeKey is the key in a field's metadata whose value is the field's Hive type, such as varchar(5).
+// [Query] sets it for each column. [Columns] and [Source] follow it where it agrees with the Arrow type.
+const TypeKey = "hive.type"
+
+// schema returns the schema of a result with these columns.
+func (o Options) schema(columns []hivetype.Member) *arrow.Schema {
+	fields := o.fields(columns)
+	for i, column := range columns {
+		fields[i].Metadata = arrow.NewMetadata([]string{TypeKey}, []string{column.Type.String()})
+	}
+	return arrow.NewSchema(fields, nil)
+}
+
+func (o Options) fields(members []hivetype.Member) []arrow.Field {
+	fields := make([]arrow.Field, len(members))
+	for i, member := range members {
+		fields[i] = arrow.Field{Name: member.Name, Type: o.arrowType(member.Type), Nullable: true}
+	}
+	return fields
+}
+
+var arrowScalars = map[hivetype.Kind]arrow.DataType{
+	hivetype.KindVoid:              arrow.Null,
+	hivetype.KindBoolean:           arrow.FixedWidthTypes.Boolean,
+	hivetype.KindTinyInt:           arrow.PrimitiveTypes.Int8,
+	hivetype.KindSmallInt:          arrow.PrimitiveTypes.Int16,
+	hivetype.KindInt:               arrow.PrimitiveTypes.Int32,
+	hivetype.KindBigInt:            arrow.PrimitiveTypes.Int64,
+	hivetype.KindFloat:             arrow.PrimitiveTypes.Float32,
+	hivetype.KindDouble:            arrow.PrimitiveTypes.Float64,
+	hivetype.KindString:            arrow.BinaryTypes.String,
+	hivetype.KindVarchar:           arrow.BinaryTypes.String,
+	hivetype.KindChar:              arrow.BinaryTypes.String,
+	hivetype.KindBinary:            arrow.BinaryTypes.Binary,
+	hivetype.KindDate:              arrow.FixedWidthTypes.Date32,
+	hivetype.KindIntervalYearMonth: arrow.FixedWidthTypes.MonthInterval,
+	hivetype.KindIntervalDayTime:   arrow.FixedWidthTypes.Duration_ns,
+}
+
+func (o Options) arrowType(t hivetype.Type) arrow.DataType {
+	members := o.fields(t.Members)
+	switch t.Kind {
+	case hivetype.KindDecimal:
+		return &arrow.Decimal128Type{Precision: int32(t.Precision), Scale: int32(t.Scale)}
+	case hivetype.KindTimestamp:
+		return o.Timestamps.arrowType("")
+	case hivetype.KindTimestampLocalTZ:
+		return o.Timestamps.arrowType("UTC")
+	case hivetype.KindArray:
+		return arrow.ListOf(members[0].Type)
+	case hivetype.KindMap:
+		return arrow.MapOf(members[0].Type, members[1].Type)
+	case hivetype.KindStruct:
+		return arrow.StructOf(members...)
+	case hivetype.KindUnion:
+		return unionOf(members)
+	}
+	return arrowScalars[t.Kind]
+}
+
+// unionOf adds a last alternative of the null type, which stands for NULL. Arrow's unions
+// have no NULL of their own, and Hive tells that from an alternative whose value is NULL.
+func unionOf(alternatives []arrow.Field) arrow.DataType {
+	for i := range alternatives {
+		alternatives[i].Name = "field" + strconv.Itoa(i)
+	}
+	alternatives = append(alternatives, arrow.Field{Name: "null", Type: arrow.Null, Nullable: true})
+	codes := make([]arrow.UnionTypeCode, len(alternatives))
+	for i := range codes {
+		codes[i] = arrow.UnionTypeCode(i)
+	}
+	return arrow.SparseUnionOf(alternatives, codes)
+}
+
+// checkUnions refuses a type with a union that has more alternatives than Arrow can number.
+func checkUnions(t hivetype.Type) error {
+	if t.Kind == hivetype.KindUnion && len(t.Members) > int(arrow.MaxUnionTypeCode) {
+		return fmt.Errorf("Arrow holds no union of more than %d alternatives", arrow.MaxUnionTypeCode)
+	}
+	for _, member := range t.Members {
+		if err := checkUnions(member.Type); err != nil {
+			return err
+		}
+	}
+	return nil
+}
