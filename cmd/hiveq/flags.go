@@ -51,20 +51,32 @@ func addFormatFlag(cmd *cobra.Command, format *string, choices ...string) {
 // addOutputFlags adds the flags of a subcommand that prints rows. Formats of
 // its own come first.
 func addOutputFlags(cmd *cobra.Command, c *console, ownFormats ...string) *output.Options {
-	options := &output.Options{Terminal: c.outIsTerminal}
-	addFormatFlag(cmd, &options.Format, append(ownFormats, output.Table, output.CSV, output.JSON, output.JSONLines)...)
-	cmd.Flags().StringVar(&options.Null, "null", "", "in CSV, the `text` for NULL (default an empty field without quotes)")
-	cmd.Flags().BoolVar(&options.EscapeFormulas, "escape-formulas", false, "in CSV, put ' before text that a spreadsheet would run as a formula")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if options.Format != output.CSV && (options.EscapeFormulas || options.Null != "") {
-			return usagef("--null and --escape-formulas need --format csv")
-		}
-		if strings.ContainsAny(options.Null, `",`) || output.Escape(options.Null) != options.Null {
-			return usagef("--null cannot hold a comma, a quote or a control character")
-		}
-		return nil
-	}
+	options := addRowFlags(cmd, c, append(ownFormats, output.Formats()...))
+	cmd.PreRunE = func(*cobra.Command, []string) error { return checkRowFlags(*options) }
 	return options
+}
+
+// addRowFlags adds --format with the given choices, and the flags that adjust a format.
+func addRowFlags(cmd *cobra.Command, c *console, formats []string) *output.Options {
+	options := &output.Options{Terminal: c.outIsTerminal}
+	addFormatFlag(cmd, &options.Format, formats...)
+	cmd.Flags().StringVar(&options.Null, "null", "",
+		"in csv, tsv and raw, the `text` for NULL (default an empty field without quotes)")
+	cmd.Flags().BoolVar(&options.EscapeFormulas, "escape-formulas", false,
+		"in csv and tsv, put ' before text that a spreadsheet would run as a formula")
+	return options
+}
+
+func checkRowFlags(options output.Options) error {
+	switch delimited := options.Format == output.CSV || options.Format == output.TSV; {
+	case options.EscapeFormulas && !delimited:
+		return usagef("--escape-formulas needs --format csv or tsv")
+	case options.Null != "" && !delimited && options.Format != output.Raw:
+		return usagef("--null needs --format csv, tsv or raw")
+	case strings.ContainsAny(options.Null, `",`) || output.Escape(options.Null) != options.Null:
+		return usagef("--null cannot hold a comma, a quote or a control character")
+	}
+	return nil
 }
 
 // addSessionFlags adds the flags that describe a session to an offline subcommand.

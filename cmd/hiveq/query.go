@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/script"
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/metadata"
 	"github.com/hiveq/hiveq/rewrite"
@@ -24,10 +24,12 @@ one session, until one fails. Ctrl-C cancels the statement on the server.
 
 ` + parameterHelp,
 		Example: `  hiveq query "SELECT * FROM shops WHERE city = :city" -p city=Oslo
-  hiveq query --file report.sql --format csv > report.csv`,
+  hiveq query --file report.sql --output report.csv
+  hiveq query "SELECT * FROM shops" --output shops.parquet
+  hiveq query "SHOW CREATE TABLE shops" --format raw`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	server, input, format := addServerFlags(cmd, c), addScriptFlags(cmd), addOutputFlags(cmd, c)
+	server, input, destination := addServerFlags(cmd, c), addScriptFlags(cmd), addDestinationFlags(cmd, c)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		cfg, err := server.config()
@@ -42,93 +44,43 @@ one session, until one fails. Ctrl-C cancels the statement on the server.
 		if err != nil {
 			return err
 		}
-		return server.connect(ctx, func(conn *sql.Conn) error {
-			session, err := metadata.ReadSession(ctx, conn)
-			if err != nil {
-				return err
-			}
-			statements, err := parameters.bind(source, rewrite.Options{
-				Mode: session.Mode, Version: session.Version, Dialect: session.Dialect, Names: session.Names,
-				Unchecked: cfg.Unchecked, Location: cfg.Location,
-			})
-			if err != nil {
-				return err
-			}
-			runner := scriptRunner{console: c, conn: conn, format: *format, location: cmp.Or(cfg.Location, time.UTC)}
-			for i, statement := range statements {
-				c.showProgress(fmt.Sprintf("statement %d of %d", i+1, len(statements)))
-				if err := runner.run(ctx, statement); err != nil {
-					return statement.Locate(err)
+		return destination.write(ctx, func(results resultWriter) error {
+			return server.connect(ctx, func(conn *sql.Conn) error {
+				statements, err := bindInSession(ctx, conn, cfg, parameters, source)
+				if err != nil {
+					return err
 				}
-			}
-			return nil
+				for i, statement := range statements {
+					c.showProgress(fmt.Sprintf("statement %d of %d", i+1, len(statements)))
+					if err := results.run(ctx, conn, cmp.Or(cfg.Location, time.UTC), statement); err != nil {
+						return statement.Locate(err)
+					}
+				}
+				return results.finish()
+			})
 		})
 	}
 	return cmd
 }
 
-// scriptRunner runs statements in one session and prints their results.
-type scriptRunner struct {
-	console *console
-	conn    *sql.Conn
-	format  output.Options
-	// location is the zone in which an instant is shown.
-	location *time.Location
-	printed  bool
+// resultWriter runs a script's statements and writes their results.
+type resultWriter interface {
+	// run shows instants in location, unless the format has a type for them.
+	run(ctx context.Context, conn *sql.Conn, location *time.Location, statement boundStatement) error
+	// finish follows the last statement, if all have succeeded.
+	finish() error
 }
 
-// run reads column batches, in which a date or a time is still Hive's text. A
-// time.Time could not hold one that the location lacks.
-func (r *scriptRunner) run(ctx context.Context, statement boundStatement) error {
-	var writer *output.Writer
-	for batch, err := range driver.QueryBatches(ctx, r.conn, statement.Text, statement.args...) {
-		if writer == nil {
-			if err != nil || len(batch.Columns) == 0 {
-				return err
-			}
-			if writer, err = r.startResult(batch.Columns); err != nil {
-				return err
-			}
-		}
-		if err == nil {
-			err = r.copyRows(writer, batch)
-		}
-		if err != nil {
-			return writer.Finish(err)
-		}
+// bindInSession reads a script by the rules of the session that will run it.
+func bindInSession(
+	ctx context.Context, conn *sql.Conn, cfg driver.Config, p *parameters, source script.Script,
+) ([]boundStatement, error) {
+	session, err := metadata.ReadSession(ctx, conn)
+	if err != nil {
+		return nil, err
 	}
-	if writer == nil {
-		return nil
-	}
-	return writer.Finish(nil)
-}
-
-func (r *scriptRunner) startResult(columns []driver.Vector) (*output.Writer, error) {
-	if r.printed && (r.format.Format == output.Table || r.format.Format == output.CSV) {
-		if err := r.console.println(""); err != nil {
-			return nil, err
-		}
-	}
-	r.printed = true
-	labels := make([]string, len(columns))
-	for i := range columns {
-		labels[i] = columns[i].Name
-	}
-	return output.NewWriter(r.console, labels, r.format), nil
-}
-
-func (r *scriptRunner) copyRows(writer *output.Writer, batch *driver.Batch) (err error) {
-	cells := make([]output.Cell, len(batch.Columns))
-	for row := range batch.Rows {
-		for i := range cells {
-			if cells[i], err = resultCell(&batch.Columns[i], row, r.location); err != nil {
-				return err
-			}
-		}
-		if err := writer.Row(cells...); err != nil {
-			return err
-		}
-		r.console.progress.rows.Add(1)
-	}
-	return nil
+	return p.bind(source, rewrite.Options{
+		Mode: session.Mode, Version: session.Version, Dialect: session.Dialect, Names: session.Names,
+		Unchecked: cfg.Unchecked, Location: cfg.Location,
+	})
 }

@@ -2,7 +2,6 @@ package output
 
 import (
 	"encoding/hex"
-	"fmt"
 	"math"
 	"strconv"
 )
@@ -16,6 +15,8 @@ const (
 	kindNumber
 	// kindQuotedNumber is a number that JSON lacks, or that its readers would round.
 	kindQuotedNumber
+	// kindJSON is a complex value, written as an array or an object.
+	kindJSON
 )
 
 // Cell is one value, ready to print. The zero value is NULL.
@@ -41,30 +42,14 @@ func Int(n int64) Cell { return Cell{kindNumber, strconv.FormatInt(n, 10)} }
 // Bool returns the cell for a truth value.
 func Bool(b bool) Cell { return Cell{kindBool, strconv.FormatBool(b)} }
 
-// FromDriver returns the cell for a value that the driver gave in a batch, for a
-// column of the named Hive type.
-func FromDriver(value any, typeName string) (Cell, error) {
-	switch value := value.(type) {
-	case nil:
-		return Cell{}, nil
-	case bool:
-		return Bool(value), nil
-	case int64:
-		return Int(value), nil
-	case float64:
-		return float(value), nil
-	case []byte:
-		return Text(hex.EncodeToString(value)), nil
-	case string:
-		if typeName == "DECIMAL" {
-			return Cell{kindQuotedNumber, value}, nil
-		}
-		return Text(value), nil
-	}
-	return Cell{}, fmt.Errorf("cannot print a %T from a column of type %s", value, typeName)
-}
+// Binary returns the cell for bytes, which are printed in hex.
+func Binary(data []byte) Cell { return Text(hex.EncodeToString(data)) }
 
-func float(f float64) Cell {
+// Decimal returns the cell for the text of a DECIMAL.
+func Decimal(text string) Cell { return Cell{kindQuotedNumber, text} }
+
+// Float returns the cell for a floating-point number, in the fewest digits that give it back.
+func Float(f float64) Cell {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
 		return Cell{kindQuotedNumber, "NaN"}

@@ -10,6 +10,8 @@ import (
 // and so cannot tell it from NULL.
 type csvEncoder struct {
 	options Options
+	// separators are the characters at which a reader may cut a line. The first is the one that is written.
+	separators string
 	// header is nil once it has been written.
 	header []Cell
 }
@@ -28,7 +30,7 @@ func (e *csvEncoder) end(dst []byte, complete bool) []byte {
 func (e *csvEncoder) line(dst []byte, cells []Cell) []byte {
 	for i, cell := range cells {
 		if i > 0 {
-			dst = append(dst, ',')
+			dst = append(dst, e.separators[0])
 		}
 		dst = append(dst, e.field(cell)...)
 	}
@@ -46,11 +48,19 @@ func (e *csvEncoder) field(cell Cell) string {
 	if e.options.Terminal {
 		text = Escape(text)
 	}
-	// Spreadsheets in some locales also cut at semicolons and tabs.
-	if text == "" || text == e.options.Null || strings.ContainsAny(text, "\",;\t\r\n") || strings.TrimSpace(text) != text {
+	if e.needsQuotes(text) {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
+}
+
+func (e *csvEncoder) needsQuotes(text string) bool {
+	// At the start of a file, readers drop this character as a byte order mark.
+	if e.header != nil && strings.HasPrefix(text, "\ufeff") {
+		return true
+	}
+	return text == "" || text == e.options.Null || strings.TrimSpace(text) != text ||
+		strings.ContainsAny(text, "\"\r\n") || strings.ContainsAny(text, e.separators)
 }
 
 func startsFormula(text string) bool {

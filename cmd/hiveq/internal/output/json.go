@@ -43,25 +43,10 @@ func (e *jsonEncoder) row(dst []byte, cells []Cell) []byte {
 		dst = append(dst, "[\n  "...)
 	}
 	e.started = true
-	dst = append(dst, '{')
-	for i, cell := range cells {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = append(appendJSONString(dst, e.keys[i]), ':')
-		switch cell.kind {
-		case kindNull:
-			dst = append(dst, "null"...)
-		case kindBool, kindNumber:
-			dst = append(dst, cell.text...)
-		default:
-			dst = appendJSONString(dst, cell.text)
-		}
+	if dst = appendJSONObject(dst, e.keys, cells); e.array {
+		return dst
 	}
-	if e.array {
-		return append(dst, '}')
-	}
-	return append(dst, "}\n"...)
+	return append(dst, '\n')
 }
 
 func (e *jsonEncoder) end(dst []byte, complete bool) []byte {
@@ -74,6 +59,49 @@ func (e *jsonEncoder) end(dst []byte, complete bool) []byte {
 		return append(dst, "[]\n"...)
 	}
 	return dst
+}
+
+// Array returns the cell for a JSON array.
+func Array(elements []Cell) Cell {
+	text := []byte{'['}
+	for i, element := range elements {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = appendJSONValue(text, element)
+	}
+	return Cell{kindJSON, string(append(text, ']'))}
+}
+
+// Object returns the cell for a JSON object. Each key is written as its text, and numbered if it is repeated.
+func Object(keys, values []Cell) Cell {
+	texts := make([]string, len(keys))
+	for i, key := range keys {
+		texts[i] = key.text
+	}
+	return Cell{kindJSON, string(appendJSONObject(nil, jsonKeys(texts), values))}
+}
+
+func appendJSONObject(dst []byte, keys []string, values []Cell) []byte {
+	dst = append(dst, '{')
+	for i, value := range values {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendJSONValue(append(appendJSONString(dst, keys[i]), ':'), value)
+	}
+	return append(dst, '}')
+}
+
+func appendJSONValue(dst []byte, cell Cell) []byte {
+	switch cell.kind {
+	case kindNull:
+		return append(dst, "null"...)
+	case kindBool, kindNumber, kindJSON:
+		return append(dst, cell.text...)
+	default:
+		return appendJSONString(dst, cell.text)
+	}
 }
 
 func appendJSONString(dst []byte, text string) []byte {

@@ -1,5 +1,5 @@
-// Package output prints rows as an aligned table, CSV, JSON or JSON Lines, in
-// memory that does not grow with their number.
+// Package output prints rows as an aligned table, CSV, TSV, JSON, JSON Lines or bare
+// values, in memory that does not grow with their number.
 package output
 
 import (
@@ -12,19 +12,24 @@ import (
 const (
 	Table     = "table"
 	CSV       = "csv"
+	TSV       = "tsv"
 	JSON      = "json"
 	JSONLines = "jsonl"
+	Raw       = "raw"
 )
+
+// Formats lists the formats, with the default first.
+func Formats() []string { return []string{Table, CSV, TSV, JSON, JSONLines, Raw} }
 
 // Options say how rows are printed.
 type Options struct {
 	// Format is one of the formats. Empty means [Table].
 	Format string
-	// Terminal escapes CSV, the only format that otherwise has raw control characters.
+	// Terminal escapes CSV, TSV and Raw, the formats that otherwise keep control characters.
 	Terminal bool
-	// Null is what CSV has for NULL. It must need no quotes.
+	// Null is what CSV, TSV and Raw have for NULL. It must need no quotes.
 	Null string
-	// EscapeFormulas puts an apostrophe before CSV text that a spreadsheet would evaluate.
+	// EscapeFormulas puts an apostrophe before CSV or TSV text that a spreadsheet would evaluate.
 	EscapeFormulas bool
 }
 
@@ -45,7 +50,12 @@ func NewWriter(w io.Writer, labels []string, options Options) *Writer {
 	writer := &Writer{out: bufio.NewWriterSize(w, 64<<10)}
 	switch options.Format {
 	case CSV:
-		writer.encoder = &csvEncoder{options: options, header: textCells(labels)}
+		// Spreadsheets in some locales also cut at semicolons and tabs.
+		writer.encoder = &csvEncoder{options: options, separators: ",;\t", header: textCells(labels)}
+	case TSV:
+		writer.encoder = &csvEncoder{options: options, separators: "\t", header: textCells(labels)}
+	case Raw:
+		writer.encoder = rawEncoder{options}
 	case JSON, JSONLines:
 		writer.encoder = &jsonEncoder{keys: jsonKeys(labels), array: options.Format == JSON}
 	default:

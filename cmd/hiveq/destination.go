@@ -1,0 +1,109 @@
+package main
+
+import (
+	"compress/gzip"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/outfile"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+)
+
+const (
+	formatParquet  = "parquet"
+	standardOutput = "-"
+)
+
+// outputFormats gives the format that the extension of --output stands for.
+var outputFormats = map[string]string{
+	"": output.Table, ".txt": output.Table, ".csv": output.CSV, ".tsv": output.TSV, ".json": output.JSON,
+	".jsonl": output.JSONLines, ".ndjson": output.JSONLines, ".parquet": formatParquet,
+}
+
+// destinationFlags say where a query's results go, and in what form.
+type destinationFlags struct {
+	console *console
+	format  *output.Options
+	path    string
+	gzipped bool
+	nested  bool
+}
+
+func addDestinationFlags(cmd *cobra.Command, c *console) *destinationFlags {
+	f := &destinationFlags{console: c, format: addRowFlags(cmd, c, append(output.Formats(), formatParquet))}
+	cmd.Flags().StringVarP(&f.path, "output", "o", standardOutput,
+		"write to this `file`, which appears only if all succeeds; its extension gives the format, and .gz compresses")
+	cmd.Flags().BoolVar(&f.nested, "nested", false,
+		"in json and jsonl, write complex values as arrays and objects rather than as Hive's text")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
+	return f
+}
+
+// check settles the format, and refuses the flags that do not go with it.
+func (f *destinationFlags) check(cmd *cobra.Command) error {
+	if f.path == "" {
+		return usagef("--output needs the name of a file, or - for standard output")
+	}
+	name, gzipped := strings.CutSuffix(strings.ToLower(f.path), ".gz")
+	if f.gzipped = gzipped; !cmd.Flags().Changed("format") {
+		format, known := outputFormats[filepath.Ext(name)]
+		if !known {
+			return usagef("the extension %s names no format that hiveq writes: give --format", filepath.Ext(name))
+		}
+		f.format.Format = format
+	}
+	if f.nested && f.format.Format != output.JSON && f.format.Format != output.JSONLines {
+		return usagef("--nested needs --format json or jsonl")
+	}
+	return checkRowFlags(*f.format)
+}
+
+// isStandardOutput also knows the device's name, which cannot be opened again if it is a socket.
+func (f *destinationFlags) isStandardOutput() bool {
+	return f.path == standardOutput || f.path == "/dev/stdout"
+}
+
+// write opens the destination and has work fill it. A file takes its name only if work succeeds.
+func (f *destinationFlags) write(ctx context.Context, work func(resultWriter) error) error {
+	if f.isStandardOutput() {
+		return f.encode(f.console, f.console.outIsTerminal, work)
+	}
+	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Create(ctx, f.path) })
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := f.encode(file, file.IsTerminal(), work); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+func (f *destinationFlags) encode(out io.Writer, isTerminal bool, work func(resultWriter) error) error {
+	if isTerminal && (f.gzipped || f.format.Format == formatParquet) {
+		return usagef("this format is binary, and the output is a terminal: give --output FILE, or redirect it")
+	}
+	if !f.gzipped {
+		return work(f.newResultWriter(out, isTerminal))
+	}
+	// After a failure the stream is left without its end, so that the reader of a pipe sees it is cut short.
+	compressor := gzip.NewWriter(out)
+	if err := work(f.newResultWriter(compressor, false)); err != nil {
+		return err
+	}
+	return compressor.Close()
+}
+
+func (f *destinationFlags) newResultWriter(out io.Writer, isTerminal bool) resultWriter {
+	format := *f.format
+	format.Terminal = isTerminal
+	// A table and raw values are for people to read. The other formats are for loading again.
+	isExport := !f.isStandardOutput() && format.Format != output.Table && format.Format != output.Raw
+	return &textResults{
+		out: out, format: format, nested: f.nested, exact: f.nested || isExport, rows: &f.console.progress.rows,
+	}
+}

@@ -1,0 +1,20 @@
+//go:build unix
+
+package outfile
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// inheritOwner gives file the owner and the group of old, as far as this user may, and
+// returns the permissions that open it to nobody whom old kept out.
+func inheritOwner(file *os.File, old fs.FileInfo) fs.FileMode {
+	const unchanged, groupPermissions = -1, 0o070
+	owner := old.Sys().(*syscall.Stat_t)
+	if file.Chown(int(owner.Uid), int(owner.Gid)) != nil && file.Chown(unchanged, int(owner.Gid)) != nil {
+		return old.Mode().Perm() &^ groupPermissions
+	}
+	return old.Mode().Perm()
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/driver"
+)
+
+// textResults writes a script's results one after another, in a format of package output.
+type textResults struct {
+	out    io.Writer
+	format output.Options
+	// nested and exact are those of each [resultColumn].
+	nested, exact bool
+	rows          *atomic.Int64
+	printed       bool
+}
+
+// run reads column batches, in which a date or a time is still Hive's text. A
+// time.Time could not hold one that the location lacks.
+func (r *textResults) run(ctx context.Context, conn *sql.Conn, location *time.Location, s boundStatement) error {
+	if r.exact {
+		ctx = driver.WithFullTypes(ctx)
+	}
+	var writer *output.Writer
+	var columns []resultColumn
+	for batch, err := range driver.QueryBatches(ctx, conn, s.Text, s.args...) {
+		if writer == nil {
+			if err != nil || len(batch.Columns) == 0 {
+				return err
+			}
+			if columns, err = r.describe(batch.Columns, location); err != nil {
+				return err
+			}
+			if writer, err = r.startResult(batch.Columns); err != nil {
+				return err
+			}
+		}
+		if err == nil {
+			err = r.copyRows(writer, columns, batch)
+		}
+		if err != nil {
+			return writer.Finish(err)
+		}
+	}
+	if writer == nil {
+		return nil
+	}
+	return writer.Finish(nil)
+}
+
+func (*textResults) finish() error { return nil }
+
+func (r *textResults) describe(vectors []driver.Vector, location *time.Location) ([]resultColumn, error) {
+	columns := make([]resultColumn, len(vectors))
+	for i := range vectors {
+		columns[i] = resultColumn{location: location, nested: r.nested, exact: r.exact}
+		if err := columns[i].setType(vectors[i].Type); err != nil {
+			return nil, fmt.Errorf("column %q: %w", vectors[i].Name, err)
+		}
+	}
+	return columns, nil
+}
+
+func (r *textResults) startResult(vectors []driver.Vector) (*output.Writer, error) {
+	if r.printed && slices.Contains([]string{output.Table, output.CSV, output.TSV}, r.format.Format) {
+		if _, err := fmt.Fprintln(r.out); err != nil {
+			return nil, err
+		}
+	}
+	r.printed = true
+	labels := make([]string, len(vectors))
+	for i := range vectors {
+		labels[i] = vectors[i].Name
+	}
+	return output.NewWriter(r.out, labels, r.format), nil
+}
+
+func (r *textResults) copyRows(writer *output.Writer, columns []resultColumn, batch *driver.Batch) (err error) {
+	cells := make([]output.Cell, len(columns))
+	for row := range batch.Rows {
+		for i := range cells {
+			if cells[i], err = columns[i].cell(&batch.Columns[i], row); err != nil {
+				return fmt.Errorf("column %q: %w", batch.Columns[i].Name, err)
+			}
+		}
+		if err := writer.Row(cells...); err != nil {
+			return err
+		}
+		r.rows.Add(1)
+	}
+	return nil
+}
