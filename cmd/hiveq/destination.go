@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/outfile"
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/hivearrow"
 )
 
 const (
@@ -31,6 +32,7 @@ type destinationFlags struct {
 	path    string
 	gzipped bool
 	nested  bool
+	arrow   hivearrow.Options
 }
 
 func addDestinationFlags(cmd *cobra.Command, c *console) *destinationFlags {
@@ -39,6 +41,10 @@ func addDestinationFlags(cmd *cobra.Command, c *console) *destinationFlags {
 		"write to this `file`, which appears only if all succeeds; its extension gives the format, and .gz compresses")
 	cmd.Flags().BoolVar(&f.nested, "nested", false,
 		"in json and jsonl, write complex values as arrays and objects rather than as Hive's text")
+	f.arrow.Timestamps = hivearrow.Text
+	addParsedFlag(cmd, &f.arrow.Timestamps, "timestamps", "in parquet, the unit of timestamps", parseTimestampUnit,
+		"auto", "us", "ns")
+	cmd.Flag("timestamps").DefValue = "auto"
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return f.check(cmd) }
 	return f
 }
@@ -58,6 +64,9 @@ func (f *destinationFlags) check(cmd *cobra.Command) error {
 	}
 	if f.nested && f.format.Format != output.JSON && f.format.Format != output.JSONLines {
 		return usagef("--nested needs --format json or jsonl")
+	}
+	if cmd.Flags().Changed("timestamps") && f.format.Format != formatParquet {
+		return usagef("--timestamps needs --format parquet")
 	}
 	return checkRowFlags(*f.format)
 }
@@ -99,6 +108,9 @@ func (f *destinationFlags) encode(out io.Writer, isTerminal bool, work func(resu
 }
 
 func (f *destinationFlags) newResultWriter(out io.Writer, isTerminal bool) resultWriter {
+	if f.format.Format == formatParquet {
+		return &parquetResult{out: out, options: f.arrow, rows: &f.console.progress.rows}
+	}
 	format := *f.format
 	format.Terminal = isTerminal
 	// A table and raw values are for people to read. The other formats are for loading again.

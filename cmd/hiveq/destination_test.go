@@ -67,6 +67,7 @@ func TestAFaultyDestinationIsReportedBeforeConnecting(t *testing.T) {
 		"-o a.xlsx":                      {code: exitUsage, stderr: "give --format"},
 		"--output=":                      {code: exitUsage, stderr: "name of a file"},
 		"--format parquet":               {code: exitUsage, stderr: "terminal"},
+		"-o a.csv --timestamps ns":       {code: exitUsage, stderr: "--format parquet"},
 		"-o a.csv --nested":              {code: exitUsage, stderr: "json or jsonl"},
 		"-o a.parquet --null x":          {code: exitUsage, stderr: "csv, tsv or raw"},
 		"--format raw --escape-formulas": {code: exitUsage, stderr: "csv or tsv"},

@@ -46,6 +46,7 @@ func startFake(t *testing.T) (server *fakehs2.Server, dsn string) {
 		"one":     fakehs2.Rows(columns, []any{"a\x1b"}),
 		"many":    fakehs2.Rows(columns, slices.Repeat([][]any{{strings.Repeat("x", 1000)}}, 2000)...),
 		"endless": {NeverFinish: true},
+		"precise": fakehs2.Rows([]fakehs2.Column{{Name: "v", Type: "TIMESTAMP"}}, []any{"2024-01-31 12:00:00.000000001"}),
 		"refused": {ExecuteError: &fakehs2.Error{Message: "no \x1b[2J\u202e"}},
 		"cut":     {Columns: columns, Batches: []fakehs2.Batch{fakehs2.NewBatch(columns, []any{"a"}), {Error: &fakehs2.Error{Message: "lost"}}}},
 	}
