@@ -66,7 +66,8 @@ func run(ctx context.Context, args []string, c *console) int {
 	if ctx.Err() != nil {
 		message = strings.ReplaceAll(message, context.Canceled.Error(), "interrupted")
 	}
-	if _, located := errors.AsType[*script.Error](err); !located {
+	_, inScript := errors.AsType[*script.Error](err)
+	if _, inFile := errors.AsType[*fileError](err); !inScript && !inFile {
 		message = cmd.CommandPath() + ": " + message
 	}
 	c.notef("%s", message)
@@ -99,7 +100,8 @@ Exit codes: 0 success, 1 failure, 2 wrong usage, 3 findings.`,
 	}
 	root.AddCommand(
 		newQuoteCommand(c), newCheckCommand(c), newRewriteCommand(c),
-		newQueryCommand(c), newTablesCommand(c), newColumnsCommand(c), newMetadataCommand(c), newPartitionsCommand(c),
+		newQueryCommand(c), newLoadCommand(c),
+		newTablesCommand(c), newColumnsCommand(c), newMetadataCommand(c), newPartitionsCommand(c),
 	)
 	root.SetOut(c.out)
 	root.SetErr(c.err)

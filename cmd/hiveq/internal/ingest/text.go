@@ -1,0 +1,65 @@
+package ingest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
+)
+
+// NewTextSource returns the rows of a file. If it has no header, as JSON Lines has none,
+// they have all the target's columns, with NULL in those that a record does not name.
+func NewTextSource(file datafile.Reader, target Target, options Options) (_ *Source, err error) {
+	s := &Source{options: options}
+	rows := &textRows{source: s, file: file}
+	s.rows = rows
+	if header := file.Header(); header != nil {
+		rows.places, err = s.narrow(header, target)
+		return s, err
+	}
+	s.columns, rows.placer = target.Columns(), &placer{target: target}
+	s.values = make([]any, len(s.columns))
+	return s, nil
+}
+
+type textRows struct {
+	source *Source
+	file   datafile.Reader
+	record *datafile.Record
+	places []int
+	// placer is nil if places hold for every record.
+	placer *placer
+}
+
+func (r *textRows) next(values []any) (fault, err error) {
+	if r.record, err = r.file.Read(); err != nil {
+		return nil, err
+	}
+	if r.record.Fault != nil {
+		return r.record.Fault, nil
+	}
+	if r.placer != nil {
+		if r.places, fault = r.placer.place(r.record.Names); fault != nil {
+			return fault, nil
+		}
+		clear(values)
+	}
+	for i, value := range r.record.Values {
+		at := r.places[i]
+		if at == noColumn {
+			if strings.TrimSpace(value.Text) != "" {
+				return fmt.Errorf("field %d has no name, and holds %s", i+1, datafile.Show(value.Text)), nil
+			}
+			continue
+		}
+		column := &r.source.columns[at]
+		if values[at], fault = r.source.options.Spelling.Convert(value, &column.Type); fault != nil {
+			return inColumn(*column, fault), nil
+		}
+	}
+	return nil, nil
+}
+
+func (r *textRows) locate(err error) error { return &datafile.Error{Line: r.record.Line, Err: err} }
+
+func (r *textRows) text() []byte { return r.record.Source }

@@ -1,0 +1,280 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiveq/hiveq/bulk"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/ingest"
+	"github.com/hiveq/hiveq/driver"
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/metadata"
+	"github.com/hiveq/hiveq/partition"
+	"github.com/hiveq/hiveq/quoting"
+	"github.com/hiveq/hiveq/rewrite"
+)
+
+func newLoadCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "load TABLE FILE",
+		Short: "Load a CSV, TSV, JSON Lines or Parquet file into a table",
+		Long: `Load the rows of a file into a table: all of them, or on any failure none.
+Columns are matched by name. FILE is - for standard input, and is unpacked if
+its name ends in .gz. The exit code is 3 if --rejects took any rows.
+
+` + tableHelp,
+		Example: `  hiveq load --create sales.orders orders.csv
+  hiveq load sales.orders more.jsonl.gz --rejects bad.jsonl
+  hiveq load prices prices.csv --overwrite --decimal-comma --date-order dmy`,
+		Args: cobra.ExactArgs(2),
+	}
+	server, flags := addServerFlags(cmd, c), addLoadFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, path := cmd.Context(), args[1]
+		table, err := parseTableName(args[0])
+		if err != nil {
+			return err
+		}
+		if err := flags.settle(path, cmd.Flags().Changed); err != nil {
+			return err
+		}
+		if path == standardInput && c.inIsTerminal {
+			return usagef("standard input is a terminal: give a file, or a pipe")
+		}
+		cfg, err := server.config()
+		if err != nil {
+			return err
+		}
+		flags.values.Spelling.Location = cmp.Or(cfg.Location, time.UTC)
+		input, err := openInput(ctx, c, path)
+		if err != nil {
+			return err
+		}
+		defer input.close()
+		if err := checkRejectsPath(flags.rejects, input); err != nil {
+			return err
+		}
+		l := &loader{loadFlags: flags, console: c, input: input, table: table, name: args[0]}
+		return server.connect(ctx, func(conn *sql.Conn) error { return l.run(ctx, conn) })
+	}
+	return cmd
+}
+
+// loader loads one file.
+type loader struct {
+	*loadFlags
+	console *console
+	input   *inputFile
+	table   metadata.TableName
+	// name is the table as the user wrote it.
+	name string
+
+	source *ingest.Source
+	// file is nil for Parquet.
+	file datafile.Reader
+	// rejected is nil without --rejects.
+	rejected *rejectsFile
+}
+
+// fileError is a fault in the file of a load. Its text starts with the place, as a compiler's does.
+type fileError struct {
+	name string
+	err  error
+}
+
+func (e *fileError) Error() string {
+	if located, is := errors.AsType[*datafile.Error](e.err); is {
+		return fmt.Sprintf("%s:%d: %v", e.name, located.Line, located.Err)
+	}
+	return fmt.Sprintf("%s: %v", e.name, e.err)
+}
+
+func (e *fileError) Unwrap() error { return e.err }
+
+func (l *loader) inFile(err error) error {
+	if _, is := errors.AsType[*fileError](err); is || err == nil {
+		return err
+	}
+	return &fileError{l.input.name, err}
+}
+
+func (l *loader) run(ctx context.Context, conn *sql.Conn) error {
+	start := time.Now()
+	options, err := l.prepare(ctx, conn)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%w\n%s", ctx.Err(), l.state(0, err))
+	} else if err != nil {
+		return err
+	}
+	rows, err := l.copy(ctx, conn, options)
+	l.console.stopProgress()
+	notes := l.source.Notes()
+	if l.file != nil {
+		notes = append(l.file.Notes(), notes...)
+	}
+	for _, note := range notes {
+		l.console.notef("%s: note: %s", l.input.name, note)
+	}
+	if err != nil {
+		return fmt.Errorf("%w\n%s", err, l.state(rows, err))
+	}
+	return l.summarize(rows, time.Since(start))
+}
+
+// prepare looks at the table and the file, and leaves the source at its start.
+func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Options, err error) {
+	options = bulk.Options{Overwrite: l.overwrite, Unstaged: l.unstaged, DryRun: l.dryRun}
+	session, err := metadata.ReadSession(ctx, conn)
+	if err != nil {
+		return options, err
+	}
+	rules := quoting.Rules{Version: session.Version, Names: session.Names, Format: quoting.FormatORC}
+	description, err := metadata.Describe(metadata.WithoutTotals(ctx), conn, l.table)
+	switch isMissing := errors.Is(err, metadata.ErrNoTable); {
+	case isMissing && l.create:
+		l.console.showProgress("reading for types")
+		survey, err := l.readForNewTable(ctx, rules)
+		if err != nil {
+			return options, l.inFile(err)
+		}
+		l.showColumns(survey)
+		options.Create = survey.Columns()
+		return options, nil
+	case isMissing:
+		return options, fmt.Errorf("%w; --create makes a table from the file", err)
+	case err != nil:
+		return options, err
+	case l.create:
+		return options, fmt.Errorf("%s exists already: without --create the rows are added to it, "+
+			"and with --overwrite they replace its own", l.name)
+	}
+	if options.Partition, err = orderedSpec(l.partition, description.PartitionKeys); err != nil {
+		return options, err
+	}
+	return options, l.inFile(l.readForTable(ctx, targetOf(description, options.Partition, rules)))
+}
+
+// orderedSpec puts the values of --partition in the order of the table's keys.
+func orderedSpec(given partition.Spec, keys []metadata.Column) (partition.Spec, error) {
+	index := func(entry partition.Entry) int {
+		return slices.IndexFunc(keys, func(key metadata.Column) bool { return quoting.Equal(key.Name, entry.Key) })
+	}
+	spec := slices.SortedFunc(slices.Values(given), func(a, b partition.Entry) int { return index(a) - index(b) })
+	for i, entry := range spec {
+		if index(entry) < 0 {
+			return nil, fmt.Errorf("--partition: the table has no partition key %q", entry.Key)
+		} else if i > 0 && index(entry) == index(spec[i-1]) {
+			return nil, usagef("--partition has the key %q twice", entry.Key)
+		}
+	}
+	return spec, nil
+}
+
+// targetOf returns the columns of a table that a partition spec leaves to the file.
+func targetOf(table metadata.Description, spec partition.Spec, rules quoting.Rules) *ingest.Table {
+	all := slices.Concat(table.Columns, table.PartitionKeys)
+	slices.SortStableFunc(all, func(a, b metadata.Column) int { return a.Position - b.Position })
+	var columns []hivetype.Member
+	var given []string
+	for _, column := range all {
+		if slices.ContainsFunc(spec, func(entry partition.Entry) bool { return quoting.Equal(entry.Key, column.Name) }) {
+			given = append(given, column.Name)
+		} else {
+			columns = append(columns, hivetype.Member{Name: column.Name, Type: column.Type})
+		}
+	}
+	return ingest.NewTable(columns, given, rules)
+}
+
+func (l *loader) copy(ctx context.Context, conn *sql.Conn, options bulk.Options) (rows int64, err error) {
+	if l.rejects != "" {
+		preamble := ""
+		if l.file != nil {
+			preamble = l.file.Preamble()
+		}
+		if l.rejected, err = createRejects(l.rejects, preamble); err != nil {
+			return 0, err
+		}
+		defer func() { err = errors.Join(err, l.rejected.close()) }()
+		l.source.Reject = func(fault error, text []byte) error {
+			l.console.notef("%v", l.inFile(fault))
+			return l.rejected.add(text)
+		}
+	}
+	var refused error
+	options.Reject = func(refusal *rewrite.ValueError) error {
+		refused = l.source.Refuse(refusal)
+		return refused
+	}
+	l.source.Finish, options.Progress = l.checkBeforePublishing, l.showStep
+	l.console.showProgress("loading")
+	rows, err = bulk.CopyFrom(ctx, conn, l.table.Ident(), nil, l.source, options)
+	// The file's faults are told by their lines, in place of the library's count of rows.
+	if fault := cmp.Or(refused, l.source.Err()); fault != nil && ctx.Err() == nil && !errors.Is(err, driver.ErrOutcomeUnknown) {
+		err = l.inFile(fault)
+	}
+	return rows, err
+}
+
+// checkBeforePublishing stops a load whose rejected rows are not safe, or that would empty a table by mistake.
+func (l *loader) checkBeforePublishing() error {
+	if l.rejected != nil {
+		if err := l.rejected.close(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case l.source.Accepted() > 0:
+	case l.rejected != nil && l.rejected.count > 0:
+		return fmt.Errorf("every row was rejected, and is in %s", l.rejects)
+	case l.overwrite && l.format == jsonLinesFile:
+		return errors.New("the file is empty, as a failed export leaves it; to empty the table, use TRUNCATE TABLE")
+	}
+	return nil
+}
+
+func (l *loader) showStep(p bulk.Progress) {
+	bar := &l.console.progress
+	bar.rows.Store(p.Rows)
+	switch p.Step {
+	case bulk.Verifying:
+		l.console.renameProgress("verifying")
+	case bulk.Publishing:
+		l.console.renameProgress("publishing")
+	}
+}
+
+// state says what a load that failed has left.
+func (l *loader) state(rows int64, err error) string {
+	switch {
+	case errors.Is(err, driver.ErrOutcomeUnknown) && l.unstaged:
+		return fmt.Sprintf("%s has %s of the file, and may have those of one more statement: "+
+			"look before loading it again.", l.name, datafile.Count(rows, "row"))
+	case errors.Is(err, driver.ErrOutcomeUnknown):
+		return l.name + " may have the file's rows: look before loading it again."
+	case rows > 0 && !l.dryRun:
+		return fmt.Sprintf("%s has %s of the file.", l.name, datafile.Count(rows, "row"))
+	}
+	return "No rows were loaded into " + l.name + "."
+}
+
+func (l *loader) summarize(rows int64, took time.Duration) error {
+	summary := fmt.Sprintf("Loaded %s into %s in %.1f s", datafile.Count(rows, "row"), l.name, took.Seconds())
+	if l.dryRun {
+		summary = fmt.Sprintf("Would load %s into %s; checked in %.1f s", datafile.Count(rows, "row"), l.name, took.Seconds())
+	}
+	if l.rejected == nil || l.rejected.count == 0 {
+		l.console.notef("%s.", summary)
+		return nil
+	}
+	l.console.notef("%s. Wrote %s to %s.", summary, datafile.Count(l.rejected.count, "rejected row"), l.rejects)
+	return errFindings
+}

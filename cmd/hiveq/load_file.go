@@ -1,0 +1,150 @@
+package main
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// inputFile is the file of a load, or standard input.
+type inputFile struct {
+	// name is for messages.
+	name string
+	// info is nil for a stream that is no file.
+	info os.FileInfo
+	// regular is nil if the input can be read only once, from stream.
+	regular *io.SectionReader
+	stream  io.Reader
+	gzipped bool
+	closers []func()
+}
+
+func openInput(ctx context.Context, c *console, path string) (_ *inputFile, err error) {
+	in := &inputFile{name: "<stdin>", stream: c.in}
+	if path != standardInput {
+		// Opening a named pipe waits for its writer.
+		file, err := interruptibly(ctx, func() (*os.File, error) { return os.Open(path) })
+		if err != nil {
+			return nil, err
+		}
+		in = &inputFile{name: path, stream: file, gzipped: isGzip(path), closers: []func(){func() { _ = file.Close() }}}
+	}
+	file, isFile := in.stream.(*os.File)
+	if !isFile {
+		return in, nil
+	}
+	if in.info, err = file.Stat(); err == nil && in.info.IsDir() {
+		err = fmt.Errorf("%s is a directory: give one file", in.name)
+	}
+	if err != nil {
+		in.close()
+		return nil, err
+	}
+	// Standard input may have been read in part. Some files of the system have content and no size.
+	if at, err := file.Seek(0, io.SeekCurrent); err == nil && in.info.Mode().IsRegular() && in.info.Size() > at {
+		in.regular = io.NewSectionReader(file, at, in.info.Size()-at)
+	}
+	return in, nil
+}
+
+func (in *inputFile) close() {
+	for _, closer := range in.closers {
+		closer()
+	}
+}
+
+// read returns the content from its start, and keeps the progress bar at how far it has been read.
+func (in *inputFile) read(ctx context.Context, bar *progress) (io.Reader, error) {
+	var content io.Reader
+	if in.regular != nil {
+		bar.done.Store(0)
+		bar.total.Store(in.regular.Size())
+		content = &watchedReader{ctx, io.NewSectionReader(in.regular, 0, in.regular.Size()), bar}
+	} else {
+		content = in.readStream(ctx)
+	}
+	if !in.gzipped {
+		return content, nil
+	}
+	unpacked, err := gzip.NewReader(content)
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) {
+		return nil, errors.New("the name ends in .gz, and the file is not compressed with gzip")
+	} else if err != nil {
+		return nil, err
+	}
+	return gzipReader{unpacked}, nil
+}
+
+// readStream reads through a pipe, so that Ctrl-C ends a wait for input.
+func (in *inputFile) readStream(ctx context.Context) io.Reader {
+	r, w := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	in.closers = append(in.closers, func() {
+		stop()
+		_ = r.Close()
+	})
+	go func() {
+		_, err := io.Copy(w, in.stream)
+		// Ctrl-C also stops the program that writes to the pipe, and its end is then not that of the data.
+		if err == nil {
+			err = ctx.Err()
+		}
+		w.CloseWithError(err)
+	}()
+	return r
+}
+
+// spool copies the content to a temporary file, from which it can be read twice, or in any order.
+func (in *inputFile) spool(ctx context.Context, bar *progress) error {
+	content, err := in.read(ctx, bar)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp("", "hiveq-load-")
+	if err != nil {
+		return fmt.Errorf("making a temporary copy: %w", err)
+	}
+	// Where an open file can lose its name, not even a killed process leaves it behind.
+	isRemoved := os.Remove(file.Name()) == nil
+	in.closers = append(in.closers, func() {
+		if _ = file.Close(); !isRemoved {
+			_ = os.Remove(file.Name())
+		}
+	})
+	size, err := io.Copy(file, content)
+	if err != nil {
+		return fmt.Errorf("making a temporary copy: %w", err)
+	}
+	in.regular, in.gzipped = io.NewSectionReader(file, 0, size), false
+	return nil
+}
+
+// watchedReader counts what is read, and stops when its context ends.
+type watchedReader struct {
+	ctx context.Context
+	r   io.Reader
+	bar *progress
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := w.r.Read(p)
+	w.bar.done.Add(int64(n))
+	return n, err
+}
+
+// gzipReader says what an early end means.
+type gzipReader struct{ r io.Reader }
+
+func (g gzipReader) Read(p []byte) (int, error) {
+	n, err := g.r.Read(p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the compressed data is cut short")
+	}
+	return n, err
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/cells"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/ingest"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/quoting"
+)
+
+// openText starts to read a file of text. The table is nil if it is yet to be made.
+func (l *loader) openText(ctx context.Context, table *ingest.Table) (datafile.Reader, error) {
+	content, err := l.input.read(ctx, &l.console.progress)
+	if err != nil {
+		return nil, err
+	}
+	if l.format == jsonLinesFile {
+		return datafile.NewJSONLines(content, l.text.Encoding)
+	}
+	options := l.text
+	if table != nil {
+		options.IsHeader = table.IsHeader
+		for _, column := range table.Columns() {
+			options.Names = append(options.Names, column.Name)
+		}
+	}
+	file, err := datafile.NewDelimited(content, options)
+	if err != nil {
+		return nil, err
+	}
+	if spelling := &l.values.Spelling; file.Delimiter() == ";" && spelling.Mark == cells.UsualPoint {
+		spelling.Mark = cells.DoubtfulPoint
+	}
+	return file, nil
+}
+
+// readForTable prepares the rows for a table that exists.
+func (l *loader) readForTable(ctx context.Context, table *ingest.Table) (err error) {
+	if l.format == parquetFile {
+		return l.readParquet(ctx, table, nil)
+	}
+	if l.file, err = l.openText(ctx, table); err != nil {
+		return err
+	}
+	l.source, err = ingest.NewTextSource(l.file, table, l.values)
+	if err != nil && !namesAnyColumn(l.file.Header(), table) {
+		return fmt.Errorf("%w; if the first row is no header, see --no-header, --skip-lines and --delimiter", err)
+	}
+	return err
+}
+
+func namesAnyColumn(header []string, table *ingest.Table) bool {
+	for _, name := range header {
+		if name != "" && table.IsHeader([]string{name}) {
+			return true
+		}
+	}
+	return false
+}
+
+// readForNewTable reads the whole file for its columns, and then prepares its rows.
+func (l *loader) readForNewTable(ctx context.Context, rules quoting.Rules) (*ingest.Survey, error) {
+	survey := &ingest.Survey{Rules: rules, Types: l.types, SkipsFaults: l.rejects != ""}
+	if l.format == parquetFile {
+		return survey, l.readParquet(ctx, survey, survey)
+	}
+	if l.input.regular == nil {
+		if err := l.input.spool(ctx, &l.console.progress); err != nil {
+			return nil, err
+		}
+	}
+	file, err := l.openText(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := survey.Read(file, &l.values.Spelling); err != nil {
+		return nil, err
+	}
+	if l.file, err = l.openText(ctx, nil); err != nil {
+		return nil, err
+	}
+	l.source, err = ingest.NewTextSource(l.file, survey, l.values)
+	return survey, err
+}
+
+// showColumns lists the columns of a new table.
+func (l *loader) showColumns(survey *ingest.Survey) {
+	const widest = 30
+	names, width := make([]string, len(survey.Columns())), 0
+	for i, column := range survey.Columns() {
+		names[i] = output.Escape(column.Name)
+		width = min(max(width, uniseg.StringWidth(names[i])), widest)
+	}
+	l.console.notef("The columns of %s:", l.name)
+	for i, column := range survey.Columns() {
+		padding := strings.Repeat(" ", max(width-uniseg.StringWidth(names[i]), 0))
+		line := fmt.Sprintf("  %s%s  %-13s  %s", names[i], padding, column.Type, survey.Remarks()[i])
+		l.console.notef("%s", strings.TrimRight(line, " "))
+	}
+}
