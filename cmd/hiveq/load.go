@@ -259,7 +259,7 @@ func (l *loader) state(rows int64, err error) string {
 		return fmt.Sprintf("%s has %s of the file, and may have those of one more statement: "+
 			"look before loading it again.", l.name, datafile.Count(rows, "row"))
 	case errors.Is(err, driver.ErrOutcomeUnknown):
-		return l.name + " may have the file's rows: look before loading it again."
+		return l.name + " may have the file's rows."
 	case rows > 0 && !l.dryRun:
 		return fmt.Sprintf("%s has %s of the file.", l.name, datafile.Count(rows, "row"))
 	}

@@ -62,7 +62,7 @@ func (in *inputFile) read(ctx context.Context, bar *progress) (io.Reader, error)
 	if in.regular != nil {
 		bar.done.Store(0)
 		bar.total.Store(in.regular.Size())
-		content = &watchedReader{ctx, io.NewSectionReader(in.regular, 0, in.regular.Size()), bar}
+		content = io.NewSectionReader(watchedFile{ctx, in.regular, bar}, 0, in.regular.Size())
 	} else {
 		content = in.readStream(ctx)
 	}
@@ -122,18 +122,18 @@ func (in *inputFile) spool(ctx context.Context, bar *progress) error {
 	return nil
 }
 
-// watchedReader counts what is read, and stops when its context ends.
-type watchedReader struct {
+// watchedFile counts what is read, and stops when its context ends.
+type watchedFile struct {
 	ctx context.Context
-	r   io.Reader
+	r   io.ReaderAt
 	bar *progress
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
+func (w watchedFile) ReadAt(p []byte, at int64) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
-	n, err := w.r.Read(p)
+	n, err := w.r.ReadAt(p, at)
 	w.bar.done.Add(int64(n))
 	return n, err
 }

@@ -154,7 +154,9 @@ func (f *loadFlags) settle(path string, isGiven func(flag string) bool) error {
 }
 
 func (f *loadFlags) checkTogether(isGiven func(flag string) bool) error {
-	exclusive := [][2]string{{"create", "overwrite"}, {"create", "partition"}, {"decimal-comma", "decimal-point"}}
+	exclusive := [][2]string{
+		{"create", "overwrite"}, {"create", "partition"}, {"overwrite", "unstaged"}, {"decimal-comma", "decimal-point"},
+	}
 	for _, pair := range exclusive {
 		if isGiven(pair[0]) && isGiven(pair[1]) {
 			return usagef("give --%s or --%s, not both", pair[0], pair[1])

@@ -2,11 +2,38 @@ package main
 
 import (
 	"context"
-	"errors"
+	"io"
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/ingest"
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/parquet"
+	"github.com/hiveq/hiveq/hivearrow"
 )
 
-func (l *loader) readParquet(context.Context, ingest.Target, *ingest.Survey) error {
-	return errors.New("Parquet cannot be loaded yet")
+// readParquet prepares the rows of a Parquet file. A target that is a survey gets the file's columns first.
+func (l *loader) readParquet(ctx context.Context, target ingest.Target) error {
+	in, bar := l.input, &l.console.progress
+	// The file is read from its end.
+	if in.regular == nil || in.gzipped {
+		if err := in.spool(ctx, bar); err != nil {
+			return err
+		}
+	}
+	bar.done.Store(0)
+	bar.total.Store(in.regular.Size())
+	records, err := parquet.Open(ctx, io.NewSectionReader(watchedFile{ctx, in.regular, bar}, 0, in.regular.Size()))
+	if err != nil {
+		return err
+	}
+	in.closers = append(in.closers, records.Release)
+	if survey, isNew := target.(*ingest.Survey); isNew {
+		columns, err := hivearrow.Columns(records.Schema())
+		if err != nil {
+			return err
+		}
+		if err := survey.Adopt(columns); err != nil {
+			return err
+		}
+	}
+	l.source, err = ingest.NewTypedSource(hivearrow.Source(records), target, l.values)
+	return err
 }

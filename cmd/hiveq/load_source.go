@@ -43,7 +43,7 @@ func (l *loader) openText(ctx context.Context, table *ingest.Table) (datafile.Re
 // readForTable prepares the rows for a table that exists.
 func (l *loader) readForTable(ctx context.Context, table *ingest.Table) (err error) {
 	if l.format == parquetFile {
-		return l.readParquet(ctx, table, nil)
+		return l.readParquet(ctx, table)
 	}
 	if l.file, err = l.openText(ctx, table); err != nil {
 		return err
@@ -68,7 +68,7 @@ func namesAnyColumn(header []string, table *ingest.Table) bool {
 func (l *loader) readForNewTable(ctx context.Context, rules quoting.Rules) (*ingest.Survey, error) {
 	survey := &ingest.Survey{Rules: rules, Types: l.types, SkipsFaults: l.rejects != ""}
 	if l.format == parquetFile {
-		return survey, l.readParquet(ctx, survey, survey)
+		return survey, l.readParquet(ctx, survey)
 	}
 	if l.input.regular == nil {
 		if err := l.input.spool(ctx, &l.console.progress); err != nil {
