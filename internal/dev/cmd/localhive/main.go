@@ -1,6 +1,7 @@
 // Command localhive runs a throwaway HiveServer2.
 //
-//	localhive [-hive version] [-mapreduce] [-authorization] [-set key=value]... [command [argument]...]
+//	localhive [-hive version] [-mapreduce] [-authorization] [-set key=value]... [-jvm option]...
+//		[command [argument]...]
 //
 // Without a command it prints the server's DSN and runs until interrupted.
 // With one, it runs the command with HIVEQ_DSN, HIVEQ_TEST_DSN and
@@ -33,6 +34,10 @@ func main() {
 			return errors.New("want key=value")
 		}
 		opts.Settings[key] = value
+		return nil
+	})
+	flag.Func("jvm", "an `option` for Java, such as -Xmx6g; may be repeated", func(option string) error {
+		opts.JVM = append(opts.JVM, option)
 		return nil
 	})
 	flag.Parse()
