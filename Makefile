@@ -92,8 +92,16 @@ fuzz:
 		done; \
 	done
 
+# BENCH picks benchmarks by their whole names. Lookups starts servers of its own, and runs only if it is named.
+BENCH ?= Bind|Replay|ReadMemory|Load|LoadMemory|Queries|Fetch|Relay|Writes
+SHRINK ?= 1
+# Hive's collector must not charge one client for another's garbage. So the heap has its final size
+# from the start, and Hive 4 streams a result as older versions do, instead of holding all of it.
+STEADY_SERVER = -jvm -Xms4g -jvm -Xmx4g -jvm -XX:+AlwaysPreTouch -set hive.fetch.task.caching=false
+
 bench:
-	HIVEQ_TEST_REQUIRE=1 HIVEQ_NEWER_GO=$(NEWER_GO) $(WITH_HIVE) go test -timeout 60m -run '^$$' -bench . -benchtime 1x ./internal/dev/bench
+	HIVEQ_TEST_REQUIRE=1 HIVEQ_NEWER_GO=$(NEWER_GO) $(WITH_HIVE) $(STEADY_SERVER) go test ./internal/dev/bench \
+		-timeout 60m -run '^$$' -bench '^Benchmark($(BENCH))$$' -benchtime 1x -shrink $(SHRINK)
 
 # From Go 1.27 on, database/sql scans rows another way. Of the tests that need a server, these are about that.
 SCANNING_TESTS = driver/results_hive_test.go driver/zones_hive_test.go driver/batch_test.go examples/*/*_test.go

@@ -14,10 +14,10 @@ import (
 	"github.com/hiveq/hiveq/quoting"
 )
 
-// BenchmarkLookups prints the table of look-ups in docs/speed.md. It needs -benchtime=1x.
+// BenchmarkLookups prints the table of look-ups in docs/speed.md. It starts two servers of its own.
 func BenchmarkLookups(b *testing.B) {
 	hive := testhive.Installation(b)
-	fmt.Print("\n| Statement; rights | 3,000 partitions; 1 | Ratio | Target | Met |\n|---|---|---|---|---|\n")
+	printTable(b)
 	onServer(b, hive, false, account{"hive", "no authorization"})
 	onServer(b, hive, true, account{"hive", "owner"}, account{"etl", "SELECT and INSERT"}, account{"writer", "INSERT"})
 }
@@ -61,18 +61,19 @@ func createPartitioned(b *testing.B, server *localhive.Server, authorization boo
 
 func compareLookups(b *testing.B, rights string, user, owner testhive.Session) {
 	compare := func(name string, run func(table quoting.Identifier)) {
-		on := func(table string) func() float64 {
-			return func() float64 {
+		on := func(table string) func() sample {
+			return func() sample {
 				start := time.Now()
 				run(quoting.Ident(table))
 				seconds := time.Since(start).Seconds()
 				testhive.Exec(b, owner, "ALTER TABLE "+table+" DROP IF EXISTS PARTITION (p=9)")
-				return seconds
+				return sample{seconds: seconds}
 			}
 		}
-		t := medians(15, on("many"), on("few"))
-		ratio := t[0] / t[1]
-		report(name+"; "+rights, fmt.Sprintf("%.0f ms; %.0f", 1e3*t[0], 1e3*t[1]), times(ratio), "1.5x", ratio <= 1.5)
+		r := warmContest(15, on("many"), on("few"))
+		many, few := r[0].seconds, r[1].seconds
+		measured := milliseconds(many) + " with 3,000 partitions; " + milliseconds(few) + " with one"
+		reportAtMost(name+"; "+rights, measured, many.over(few), 1.5)
 	}
 	compare("`ADD PARTITION (p=9)`", func(table quoting.Identifier) {
 		testhive.Exec(b, user, "ALTER TABLE ? ADD PARTITION (p=9)", table)

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"net"
@@ -17,16 +18,11 @@ import (
 	"github.com/hiveq/hiveq/internal/wire/transport"
 )
 
-// A reader connects, and returns a function that reads every cell of a query's
-// result and counts the rows. The result has the first one, or all, of the
-// replayed columns.
-type reader func(b *testing.B, cfg driver.Config) func(query string) int
+// The readers are clients whose request is a query, of which they read every cell. Its result has
+// one INT, or the replayed columns.
 
-var readers = map[string]reader{
-	"sql": readSQL, "batches": readBatches, "socket": readSocket,
-	"gohive":       func(b *testing.B, cfg driver.Config) func(string) int { return readGohive(b, cfg, 0) },
-	"gohive-10000": func(b *testing.B, cfg driver.Config) func(string) int { return readGohive(b, cfg, 10000) },
-}
+// fullBatch is the most rows that Hive sends at a time.
+const fullBatch = 10_000
 
 func destinations(columns int) []any {
 	if columns == 1 {
@@ -67,7 +63,8 @@ func readBatches(b *testing.B, cfg driver.Config) func(string) int {
 		for batch, err := range driver.QueryBatches(b.Context(), db, query) {
 			require.NoError(b, err)
 			for row, c := 0, batch.Columns; row < batch.Rows; row++ {
-				sum += int(c[0].Int(row)+c[1].Int(row)+c[2].Int(row)) + int(c[3].Float(row)) + len(c[5].Text(row)) + len(c[6].Text(row)) + len(c[7].Text(row))
+				sum += int(c[0].Int(row)+c[1].Int(row)+c[2].Int(row)) + int(c[3].Float(row))
+				sum += len(c[5].Text(row)) + len(c[6].Text(row)) + len(c[7].Text(row))
 				if c[4].Bool(row) {
 					sum++
 				}
@@ -79,30 +76,36 @@ func readBatches(b *testing.B, cfg driver.Config) func(string) int {
 	}
 }
 
-// readGohive uses gohive's defaults if fetchSize is 0.
-func readGohive(b *testing.B, cfg driver.Config, fetchSize int64) func(string) int {
-	host, portText, _ := net.SplitHostPort(cfg.Addr)
-	port, _ := strconv.Atoi(portText)
-	settings := gohive.NewConnectConfiguration()
-	settings.Username, settings.Password, settings.Database = "hive", "hive", cfg.Database
-	if fetchSize > 0 {
-		settings.FetchSize = fetchSize
+// readGohive keeps gohive's default if fetchSize is 0.
+func readGohive(fetchSize int64) client {
+	return func(b *testing.B, cfg driver.Config) func(string) int {
+		host, portText, _ := net.SplitHostPort(cfg.Addr)
+		port, _ := strconv.Atoi(portText)
+		settings := gohive.NewConnectConfiguration()
+		settings.Username, settings.Password, settings.Database = "hive", "hive", cfg.Database
+		settings.FetchSize = cmp.Or(fetchSize, settings.FetchSize)
+		conn, err := gohive.Connect(host, port, "NONE", settings)
+		require.NoError(b, err)
+		b.Cleanup(func() { _ = conn.Close() })
+		return func(query string) int { return readCursor(b, conn.Cursor(), query) }
 	}
-	conn, err := gohive.Connect(host, port, "NONE", settings)
-	require.NoError(b, err)
-	b.Cleanup(func() { _ = conn.Close() })
-	return func(query string) (count int) {
-		ctx, cursor := context.Background(), conn.Cursor()
-		defer cursor.Close()
-		cursor.Exec(ctx, query)
-		require.NoError(b, cursor.Err)
-		dest := destinations(map[bool]int{true: 1}[query == selectOne || query == slowQuery]) // which spares it a call for the columns
-		for ; cursor.HasMore(ctx) && cursor.Err == nil; count++ {
-			cursor.FetchOne(ctx, dest...)
-		}
-		require.NoError(b, cursor.Err)
-		return count
+}
+
+func readCursor(b *testing.B, cursor *gohive.Cursor, query string) (count int) {
+	ctx := context.Background()
+	defer cursor.Close()
+	cursor.Exec(ctx, query)
+	require.NoError(b, cursor.Err)
+	// Knowing the width spares gohive a call for the columns.
+	dest := destinations(len(replayedColumns))
+	if query == selectOne || query == jobQuery {
+		dest = destinations(1)
 	}
+	for ; cursor.HasMore(ctx) && cursor.Err == nil; count++ {
+		cursor.FetchOne(ctx, dest...)
+	}
+	require.NoError(b, cursor.Err)
+	return count
 }
 
 // rawClient makes Thrift calls, and leaves the replies of fetches undecoded.
@@ -111,9 +114,12 @@ type rawClient struct {
 	replySize int
 }
 
-func (c *rawClient) Call(ctx context.Context, method string, args, result thrift.TStruct) (thrift.ResponseMeta, error) {
+func (c *rawClient) Call(
+	ctx context.Context, method string, args, result thrift.TStruct,
+) (thrift.ResponseMeta, error) {
 	request := thrift.NewTMemoryBuffer()
-	if err := new(thrift.TStandardClient).Send(ctx, thrift.NewTBinaryProtocolConf(request, nil), 1, method, args); err != nil {
+	out := thrift.NewTBinaryProtocolConf(request, nil)
+	if err := new(thrift.TStandardClient).Send(ctx, out, 1, method, args); err != nil {
 		return thrift.ResponseMeta{}, err
 	}
 	reply, err := c.conn.RoundTrip(ctx, request.Bytes())
@@ -124,27 +130,33 @@ func (c *rawClient) Call(ctx context.Context, method string, args, result thrift
 	return thrift.ResponseMeta{}, new(thrift.TStandardClient).Recv(ctx, in, 1, method, result)
 }
 
-// readSocket takes the replies off the socket and does nothing with them.
+// readSocket takes the replies off the socket and does nothing with them. It can count only full batches.
 func readSocket(b *testing.B, cfg driver.Config) func(string) int {
-	const batchRows = 10000
 	ctx := context.Background()
 	conn, err := transport.Dial(ctx, transport.Config{Addr: cfg.Addr})
 	require.NoError(b, err)
 	b.Cleanup(func() { _ = conn.Close() })
 	raw := &rawClient{conn: conn}
-	client := hiveserver.NewTCLIServiceClient(raw)
-	session, err := client.OpenSession(ctx, hiveserver.NewTOpenSessionReq())
+	service := hiveserver.NewTCLIServiceClient(raw)
+	session, err := service.OpenSession(ctx, hiveserver.NewTOpenSessionReq())
 	require.NoError(b, err)
 	return func(query string) (count int) {
-		started, err := client.ExecuteStatement(ctx, &hiveserver.TExecuteStatementReq{SessionHandle: session.SessionHandle, Statement: query})
+		started, err := service.ExecuteStatement(ctx,
+			&hiveserver.TExecuteStatementReq{SessionHandle: session.SessionHandle, Statement: query})
 		require.NoError(b, err)
-		fetch := &hiveserver.TCLIServiceFetchResultsArgs{Req: &hiveserver.TFetchResultsReq{OperationHandle: started.OperationHandle, MaxRows: batchRows}}
-		for ; ; count += batchRows {
+		fetch := &hiveserver.TCLIServiceFetchResultsArgs{
+			Req: &hiveserver.TFetchResultsReq{OperationHandle: started.OperationHandle, MaxRows: fullBatch},
+		}
+		for ; ; count += fullBatch {
 			_, err := raw.Call(ctx, "FetchResults", fetch, nil)
 			require.NoError(b, err)
-			if raw.replySize < batchRows {
-				return count
+			if raw.replySize < fullBatch {
+				break
 			}
 		}
+		// An open operation keeps its rows in Hive's heap, and the other readers would pay to collect around them.
+		_, err = service.CloseOperation(ctx, &hiveserver.TCloseOperationReq{OperationHandle: started.OperationHandle})
+		require.NoError(b, err)
+		return count
 	}
 }

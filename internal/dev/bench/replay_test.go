@@ -17,12 +17,13 @@ import (
 )
 
 var replayedColumns = []fakehs2.Column{
-	{Name: "a", Type: "BIGINT"}, {Name: "b", Type: "BIGINT"}, {Name: "c", Type: "INT"}, {Name: "d", Type: "DOUBLE"},
-	{Name: "e", Type: "BOOLEAN"}, {Name: "f", Type: "STRING"}, {Name: "g", Type: "STRING"}, {Name: "h", Type: "STRING"},
+	{Name: "a", Type: "BIGINT"}, {Name: "b", Type: "BIGINT"}, {Name: "c", Type: "INT"},
+	{Name: "d", Type: "DOUBLE"}, {Name: "e", Type: "BOOLEAN"},
+	{Name: "f", Type: "STRING"}, {Name: "g", Type: "STRING"}, {Name: "h", Type: "STRING"},
 }
 
 // serveReplay answers "ROWS n" with n rows, from batches that are encoded once.
-// It serves one reader at a time, until its input ends.
+// It serves one reader, until its input ends.
 func serveReplay(b *testing.B) {
 	remaining := -1 // until a statement asks, and after its empty last batch
 	server := fakehs2.Start(b, fakehs2.Config{Handler: func(s fakehs2.Statement) fakehs2.Result {
@@ -48,27 +49,24 @@ func serveReplay(b *testing.B) {
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
-func column[T any](rows int, cell func(i int) T) []T {
-	cells := make([]T, rows)
-	for i := range cells {
-		cells[i] = cell(i)
-	}
-	return cells
-}
-
 func encodeBatch(b *testing.B, rows int) []byte {
 	nulls := []byte{0}
-	big := &hiveserver.TColumn{I64Val: &hiveserver.TI64Column{Nulls: nulls, Values: column(rows, func(i int) int64 { return 1e12 + int64(i) })}}
+	bigs := column(rows, func(i int) int64 { return 1e12 + int64(i) })
+	ints := column(rows, func(i int) int32 { return 1000 + int32(i) })
+	doubles := column(rows, func(i int) float64 { return 0.5 + float64(i) })
+	bools := column(rows, func(i int) bool { return i%2 == 0 })
 	text := func(width int) *hiveserver.TColumn {
-		return &hiveserver.TColumn{StringVal: &hiveserver.TStringColumn{Nulls: nulls, Values: column(rows, func(i int) string { return fmt.Sprintf("%037d", i)[37-width:] })}}
+		texts := column(rows, func(i int) string { return fmt.Sprintf("%037d", i)[37-width:] })
+		return &hiveserver.TColumn{StringVal: &hiveserver.TStringColumn{Nulls: nulls, Values: texts}}
 	}
 	result := hiveserver.TCLIServiceFetchResultsResult{Success: &hiveserver.TFetchResultsResp{
 		Status: &hiveserver.TStatus{}, HasMoreRows: new(false),
 		Results: &hiveserver.TRowSet{Columns: []*hiveserver.TColumn{
-			big, big,
-			{I32Val: &hiveserver.TI32Column{Nulls: nulls, Values: column(rows, func(i int) int32 { return 1000 + int32(i) })}},
-			{DoubleVal: &hiveserver.TDoubleColumn{Nulls: nulls, Values: column(rows, func(i int) float64 { return 0.5 + float64(i) })}},
-			{BoolVal: &hiveserver.TBoolColumn{Nulls: nulls, Values: column(rows, func(i int) bool { return i%2 == 0 })}},
+			{I64Val: &hiveserver.TI64Column{Nulls: nulls, Values: bigs}},
+			{I64Val: &hiveserver.TI64Column{Nulls: nulls, Values: bigs}},
+			{I32Val: &hiveserver.TI32Column{Nulls: nulls, Values: ints}},
+			{DoubleVal: &hiveserver.TDoubleColumn{Nulls: nulls, Values: doubles}},
+			{BoolVal: &hiveserver.TBoolColumn{Nulls: nulls, Values: bools}},
 			text(12), text(37), text(2),
 		}},
 	}}
