@@ -25,14 +25,15 @@ func millionsPerSecond(r result) string {
 func reportAgainstGohive(name string, ours, gohive result, target float64) {
 	measured := millionsPerSecond(ours) + "; gohive " + millionsPerSecond(gohive)
 	reportAtLeast(name, measured, gohive.seconds.over(ours.seconds), target)
-	measured = fmt.Sprintf("%.0f ns a row; gohive %.0f ns", 1e9*ours.cpuSeconds.median(), 1e9*gohive.cpuSeconds.median())
+	measured = fmt.Sprintf("%.0f ns a row; gohive %.0f ns",
+		1e9*ours.cpuSeconds.median(), 1e9*gohive.cpuSeconds.median())
 	inform(name+", client CPU", measured, gohive.cpuSeconds.over(ours.cpuSeconds).times())
 }
 
 // BenchmarkReplay times the readers where the server costs next to nothing. The faster ones get
 // more rows, so that every turn lasts about a second and spans many cycles of the collector.
 func BenchmarkReplay(b *testing.B) {
-	const rounds = 8
+	const rounds = 10
 	printTable(b)
 	newerGo := cmp.Or(os.Getenv("HIVEQ_NEWER_GO"), runtime.Version())
 	newer := buildWith(b, newerGo)
@@ -40,13 +41,17 @@ func BenchmarkReplay(b *testing.B) {
 		replaying(b, newer, "sql", 2_000_000),
 		replaying(b, newer, "gohive-10000", 1_000_000),
 		replaying(b, newer, "batches", 10_000_000),
+		replaying(b, newer, "arrow", 10_000_000),
 		replaying(b, newer, "socket", 20_000_000))
-	scanned, gohive, batches, socket := r[0], r[1], r[2], r[3]
+	scanned, gohive, batches, arrow, socket := r[0], r[1], r[2], r[3], r[4]
 	reportAgainstGohive("database/sql on "+newerGo, scanned, gohive, 3)
 	reportAgainstGohive("Column batches", batches, gohive, 6)
-	share := socket.seconds.over(batches.seconds)
-	report("Column batches, against the socket", "the socket alone "+millionsPerSecond(socket),
-		share.percent(), "75%", share.median() >= 0.75)
+	reportShare := func(name, measured string, share series) {
+		report(name, measured, share.percent(), "75%", share.median() >= 0.75)
+	}
+	reportShare("Column batches, against the socket", "the socket alone "+millionsPerSecond(socket),
+		socket.seconds.over(batches.seconds))
+	reportShare("Arrow, against column batches", millionsPerSecond(arrow), batches.seconds.over(arrow.seconds))
 
 	r = warmContest(rounds,
 		replaying(b, thisProgram(b), "sql", 1_000_000), replaying(b, thisProgram(b), "gohive-10000", 1_000_000))

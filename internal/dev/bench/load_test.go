@@ -128,5 +128,7 @@ func BenchmarkLoadMemory(b *testing.B) {
 	reportAtMost(fmt.Sprintf("Peak memory, loading %d rows against %d", 10*rows, rows),
 		fmt.Sprintf("%.1f MB; %.1f MB", long.peakMB, short.median()),
 		column(len(short), func(i int) float64 { return long.peakMB / short[i] }), 1.2)
+	idle := thisProgram(b).connect(b, "copy", hive.DSN)
+	inform("The same process when it has only connected", fmt.Sprintf("%.1f MB", idle.peakMB()), "")
 	inform(fmt.Sprintf("CopyFrom of %d rows, once", 10*rows), rowsPerSecond(long.seconds), "")
 }

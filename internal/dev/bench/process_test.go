@@ -27,7 +27,7 @@ const (
 type client func(b *testing.B, cfg driver.Config) func(request string) int
 
 var clients = map[string]client{
-	"sql": readSQL, "batches": readBatches, "socket": readSocket,
+	"sql": readSQL, "batches": readBatches, "arrow": readArrow, "socket": readSocket,
 	"gohive": readGohive(0), "gohive-10000": readGohive(fullBatch),
 	"copy": loadByCopy, "values": loadByValues,
 }

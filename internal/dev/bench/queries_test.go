@@ -63,8 +63,8 @@ func BenchmarkQueries(b *testing.B) {
 
 // createNumbers makes an ORC table with the replayed columns, and returns the query that reads it.
 func createNumbers(b *testing.B, session testhive.Session, table string, rows int) string {
-	testhive.Exec(b, session, "CREATE TABLE "+table+" STORED AS ORC AS"+
-		" SELECT n + ? a, n * ? b, n c, n / 2 d, n % 2 = 0 e, lpad(n, 12, '0') f, lpad(n, 37, '0') g, lpad(n % 100, 2, '0') h"+
+	testhive.Exec(b, session, "CREATE TABLE "+table+" STORED AS ORC AS SELECT n + ? a, n * ? b, n c, n / 2 d,"+
+		" n % 2 = 0 e, lpad(n, 12, '0') f, lpad(n, 37, '0') g, lpad(n % 100, 2, '0') h"+
 		" FROM (SELECT posexplode(split(space(?), ' ')) AS (n, x)) numbers", int64(1e12), int64(1e10), rows-1)
 	return "SELECT * FROM " + table
 }
@@ -82,7 +82,7 @@ func BenchmarkFetch(b *testing.B) {
 	const name = "A million rows"
 	hive := testhive.Start(b)
 	printTable(b)
-	r := raceForAMillion(b, hive.DB, hive.Name, connectPeers(b, hive.DSN, "socket"), 6)
+	r := raceForAMillion(b, hive.DB, hive.Name, connectPeers(b, hive.DSN, "socket"), 8)
 	hiveq, gohive, jdbc, socket := r[0], r[1], r[2], r[3]
 	reportAgainstPeers(name, r, 1.3)
 	inform(name+", against the socket", "the socket alone "+milliseconds(socket.seconds),

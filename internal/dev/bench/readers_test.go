@@ -9,12 +9,14 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/beltran/gohive"
 	"github.com/beltran/gohive/hiveserver"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hiveq/hiveq/driver"
+	"github.com/hiveq/hiveq/hivearrow"
 	"github.com/hiveq/hiveq/internal/wire/transport"
 )
 
@@ -71,6 +73,33 @@ func readBatches(b *testing.B, cfg driver.Config) func(string) int {
 			}
 			count += batch.Rows
 		}
+		require.Positive(b, sum)
+		return count
+	}
+}
+
+// readArrow does with each cell what readBatches does.
+func readArrow(b *testing.B, cfg driver.Config) func(string) int {
+	db := open(b, cfg)
+	return func(query string) (count int) {
+		records, err := hivearrow.Query(b.Context(), db, query)
+		require.NoError(b, err)
+		defer records.Release()
+		sum := 0
+		for records.Next() {
+			c, rows := records.RecordBatch().Columns(), int(records.RecordBatch().NumRows())
+			c0, c1, c2, c3 := c[0].(*array.Int64), c[1].(*array.Int64), c[2].(*array.Int32), c[3].(*array.Float64)
+			c4, c5, c6, c7 := c[4].(*array.Boolean), c[5].(*array.String), c[6].(*array.String), c[7].(*array.String)
+			for row := range rows {
+				sum += int(c0.Value(row)+c1.Value(row)) + int(c2.Value(row)) + int(c3.Value(row))
+				sum += len(c5.Value(row)) + len(c6.Value(row)) + len(c7.Value(row))
+				if c4.Value(row) {
+					sum++
+				}
+			}
+			count += rows
+		}
+		require.NoError(b, records.Err())
 		require.Positive(b, sum)
 		return count
 	}
@@ -154,7 +183,7 @@ func readSocket(b *testing.B, cfg driver.Config) func(string) int {
 				break
 			}
 		}
-		// An open operation keeps its rows in Hive's heap, and the other readers would pay to collect around them.
+		// An open operation can keep its rows in Hive's heap, and the other readers would pay for that.
 		_, err = service.CloseOperation(ctx, &hiveserver.TCloseOperationReq{OperationHandle: started.OperationHandle})
 		require.NoError(b, err)
 		return count

@@ -94,11 +94,11 @@ func TestTheRelayDelaysEachByteOnce(t *testing.T) {
 		exchanges, writes, size int
 		pause, want             time.Duration
 	}{
-		"a round trip":         {exchanges: 1, writes: 1, size: 1, want: roundTrip},
-		"one after another":    {exchanges: 5, writes: 1, size: 100, want: 5 * roundTrip},
-		"pipelined requests":   {exchanges: 1, writes: 500, size: 100, want: roundTrip},
-		"a large message":      {exchanges: 1, writes: 1, size: 4 << 20, want: roundTrip},
-		"writes during a trip": {exchanges: 1, writes: 7, size: 100, pause: time.Millisecond, want: 27 * time.Millisecond},
+		"a round trip":  {exchanges: 1, writes: 1, size: 1, want: roundTrip},
+		"in sequence":   {exchanges: 5, writes: 1, size: 100, want: 5 * roundTrip},
+		"pipelined":     {exchanges: 1, writes: 500, size: 100, want: roundTrip},
+		"large":         {exchanges: 1, writes: 1, size: 4 << 20, want: roundTrip},
+		"spaced writes": {exchanges: 1, writes: 7, size: 100, pause: time.Millisecond, want: 27 * time.Millisecond},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
