@@ -1,10 +1,12 @@
 package bulk
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	sqldriver "database/sql/driver"
 	"errors"
+	"fmt"
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/internal/session"
@@ -55,8 +57,8 @@ func (p pinned) inquire(ctx context.Context, ask session.Inquiry) error {
 		isAnswered = true
 		return ask(i)
 	}))
-	if err == nil && !isAnswered {
-		return errors.New("hiveq: a bulk load needs a connection of this driver")
+	if !isAnswered {
+		return fmt.Errorf("hiveq: a bulk load needs a live connection of this driver: %w", cmp.Or(err, errors.ErrUnsupported))
 	}
 	return err
 }

@@ -97,6 +97,9 @@ type Storage struct {
 	ORCCutsTextToBytes bool
 	// ORCReadsFloatsOfEmptyArrays tells that ORC reads one float even for a batch of arrays that hold none.
 	ORCReadsFloatsOfEmptyArrays bool
+	// RepeatsBinaryInstants tells that a plain SELECT from files of the binary SerDes gives all
+	// the rows of a fetch the TIMESTAMP WITH LOCAL TIME ZONE of the last.
+	RepeatsBinaryInstants bool
 	// HasParquetInt64Times tells that hive.parquet.write.int64.timestamp exists.
 	HasParquetInt64Times bool
 	// KeepsTimesInJavaZone tells that a TIMESTAMP is an instant in the zone of the

@@ -2,6 +2,7 @@ package staging
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -126,6 +127,10 @@ func (e *Encoder) appendMembers(dst []byte, v *literal.Value) (_ []byte, err err
 	case literal.Struct:
 		return e.appendFields(dst, v.Items)
 	case literal.Union:
+		if v.Items[1].Kind == literal.Null { // Hive would read the bytes that follow as its value
+			return nil, errors.New("a staged load has no form for a union that holds NULL; " +
+				"make the union itself NULL, or load without staging")
+		}
 		tag, _ := strconv.Atoi(v.Items[0].Text)
 		return e.appendValue(append(dst, byte(tag)), &v.Items[1])
 	case literal.Map:

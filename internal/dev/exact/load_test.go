@@ -46,7 +46,7 @@ func TestGeneratedRowsOfEveryTypeLoadAndReadBackEqual(t *testing.T) {
 	}
 	if version.AtLeast(3, 0) { // which ORC cannot hold
 		kinds = append(kinds, tableKind{
-			name: "zoned", storage: "STORED AS RCFILE",
+			name: "zoned", storage: "STORED AS SEQUENCEFILE",
 			columns: []string{"timestamp with local time zone", "array<timestamp with local time zone>", "string"},
 		})
 	}

@@ -20,6 +20,9 @@ func (j *Judge) checkInstants(v typed) error {
 			return nil
 		case scalar.Time.UTC().Year() == 0 && j.table.Facts.PrintsYearZeroAsOne:
 			return errInstantOfYearZero
+		case !v.isComplex() && j.table.Facts.RepeatsBinaryInstants &&
+			(j.table.SerDe == lazyBinaryColumnarSerDe || j.table.SerDe == lazyBinarySerDe):
+			return damage("from this format, a SELECT would give many rows the time of one", "store the table as text")
 		case !strings.HasSuffix(scalar.Text, " UTC"): // a reading, which Hive takes in the session's zone
 			if zone := j.sessionZone(); isSkipped(scalar.Time, zone) {
 				return fmt.Errorf("the clocks of the session's zone, %s, skip this time, and Hive would store a later one; "+
