@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -64,6 +66,8 @@ func namesAnyColumn(header []string, table *ingest.Table) bool {
 	return false
 }
 
+var numberOrDate = regexp.MustCompile(`^-?\d[-\d.,/: ]*$`)
+
 // readForNewTable reads the whole file for its columns, and then prepares its rows.
 func (l *loader) readForNewTable(ctx context.Context, rules quoting.Rules) (*ingest.Survey, error) {
 	survey := &ingest.Survey{Rules: rules, Types: l.types, SkipsFaults: l.rejects != ""}
@@ -81,6 +85,10 @@ func (l *loader) readForNewTable(ctx context.Context, rules quoting.Rules) (*ing
 	}
 	if err := survey.Read(file, &l.values.Spelling); err != nil {
 		return nil, err
+	}
+	if at := slices.IndexFunc(file.Header(), numberOrDate.MatchString); at >= 0 {
+		l.console.notef("%s: note: the header has the name %s; if that row is data, give --no-header",
+			l.input.name, datafile.Show(file.Header()[at]))
 	}
 	if l.file, err = l.openText(ctx, nil); err != nil {
 		return nil, err

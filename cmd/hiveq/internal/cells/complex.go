@@ -58,13 +58,13 @@ func (s *Spelling) toArray(v datafile.Value, element *hivetype.Type) (_ any, err
 }
 
 func (s *Spelling) toMap(v datafile.Value, t *hivetype.Type) (_ any, err error) {
-	// A key is a string only because JSON has no other, so its number is spelt as JSON's are.
-	forKeys := *s
-	forKeys.Mark = UsualPoint
 	entries := make(hivetype.Map, len(v.Items)/2)
 	for i := range entries {
 		key, value := v.Items[2*i], v.Items[2*i+1]
-		if entries[i].Key, err = forKeys.Convert(key, &t.Members[0].Type); err != nil {
+		if isNumeric(t.Members[0].Type.Kind) && key.Kind == datafile.String {
+			key.Kind = datafile.Number // It is a string only because JSON has no other keys.
+		}
+		if entries[i].Key, err = s.Convert(key, &t.Members[0].Type); err != nil {
 			return nil, fmt.Errorf("a key: %w", err)
 		}
 		if entries[i].Value, err = s.Convert(value, &t.Members[1].Type); err != nil {

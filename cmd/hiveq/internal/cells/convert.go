@@ -20,9 +20,23 @@ import (
 type Spelling struct {
 	Mark  DecimalMark
 	Order DateOrder
-	// Location is the zone of an instant that is written without one. Nil means UTC.
+	// Location is the zone of a TIMESTAMP, and of an instant that is written without one. Nil means UTC.
 	Location *time.Location
+
+	// moved counts the times that were written with another offset than the location's.
+	moved int
 }
+
+// Notes tells what has been done to values so far, where a user might expect otherwise.
+func (s *Spelling) Notes() []string {
+	if s.moved == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("a TIMESTAMP has no zone, so %s with an offset became the clock reading in %s, "+
+		"the DSN's location", datafile.Count(s.moved, "time"), s.location())}
+}
+
+func (s *Spelling) location() *time.Location { return cmp.Or(s.Location, time.UTC) }
 
 // unclearError is a value that can be read in two ways, until the user gives a flag.
 type unclearError struct{ error }
@@ -36,7 +50,7 @@ func isUnclear(err error) bool {
 
 func misfit(text string, reason error) error {
 	if isUnclear(reason) {
-		return fmt.Errorf("%s is ambiguous: %w", datafile.Show(text), reason)
+		return fmt.Errorf("%s needs a flag: %w", datafile.Show(text), reason)
 	}
 	return fmt.Errorf("%s does not fit: %w", datafile.Show(text), reason)
 }
@@ -100,7 +114,14 @@ func (s *Spelling) toTime(text string, kind hivetype.Kind) (any, error) {
 		return nil, err
 	case kind == hivetype.KindTimestampLocalTZ && m.zone == "":
 		// Hive would read the text in the server's zone, and hiveq query writes it in the DSN's.
-		return hivetype.ParseTimestamp(m.day+" "+cmp.Or(m.clock, midnight), cmp.Or(s.Location, time.UTC))
+		return hivetype.ParseTimestamp(m.day+" "+cmp.Or(m.clock, midnight), s.location())
+	case kind == hivetype.KindTimestamp && m.zone != "":
+		if instant, isKnown := m.instant(); isKnown {
+			if instant.Format(time.DateTime) != instant.In(s.location()).Format(time.DateTime) {
+				s.moved++
+			}
+			return instant, nil
+		}
 	}
 	return m.text, nil
 }

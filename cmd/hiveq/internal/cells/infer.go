@@ -48,7 +48,9 @@ type Inference struct {
 	wholeDigits, scale int
 	// Each of these tells that some number does not fit such a type.
 	notBigInt, notDecimal, notDouble bool
-	hasClock                         bool
+	// mayBeCode is for 123 456 or (12), which count as numbers only beside one with a fraction.
+	mayBeCode bool
+	hasClock  bool
 
 	// members are an array's element, or an object's fields, which have names.
 	members []*Inference
@@ -78,8 +80,10 @@ func (n *Inference) add(v datafile.Value, line int, s *Spelling, depth int) {
 	case n.class == classNone && found != classText:
 		n.class = found
 	case n.class != found:
+		if n.class != classNone || strings.ContainsAny(v.Text, "0123456789") {
+			n.cause = fmt.Sprintf("line %d has %s", line, datafile.Show(v.Text))
+		}
 		n.class, n.members = classText, nil
-		n.cause = fmt.Sprintf("line %d has %s", line, datafile.Show(v.Text))
 	}
 }
 
@@ -121,7 +125,7 @@ func (n *Inference) addSpeltNumber(text string, s *Spelling) (class, error) {
 		if strings.Contains(text, ",") {
 			return classNumber, errWhichMark
 		}
-		return classText, nil
+		n.mayBeCode = true
 	}
 	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(number, "-"), ".")
 	isPlain := isDigits(whole) && (whole[0] != '0' || whole == "0") && (!hasPoint || isDigits(fraction))
@@ -226,6 +230,7 @@ func (n *Inference) Type() (hivetype.Type, error) {
 	case n.class == classNone, n.class == classText, n.hasEmpty && n.hasUnquoted:
 	case n.unclear != nil:
 		return hivetype.Type{}, n.unclear
+	case n.mayBeCode && n.scale == 0:
 	case n.class == classBoolean:
 		return hivetype.Type{Kind: hivetype.KindBoolean}, nil
 	case n.class == classNumber:
@@ -270,5 +275,6 @@ func (n *Inference) complexType() (_ hivetype.Type, err error) {
 	return t, nil
 }
 
-// WhyText returns the value that made a STRING of the column, with its line. It is empty for any other column.
+// WhyText returns the value that made a STRING of the column, with its line. It is empty
+// for any other column, and for one that starts with plain words.
 func (n *Inference) WhyText() string { return n.cause }

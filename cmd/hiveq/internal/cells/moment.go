@@ -27,6 +27,18 @@ type moment struct {
 	text, day, clock, zone string
 }
 
+// instant returns the time, if it has an offset from UTC and no digits beyond nanoseconds.
+func (m moment) instant() (_ time.Time, isKnown bool) {
+	for _, layout := range []string{"Z07:00", "Z0700", "Z07"} {
+		if t, err := time.Parse(time.DateTime+layout, m.day+" "+m.clock+strings.TrimSpace(m.zone)); err == nil {
+			return t, !m.isBeyondNanoseconds()
+		}
+	}
+	return time.Time{}, false
+}
+
+func (m moment) isBeyondNanoseconds() bool { return len(m.clock) > len("00:00:00.000000000") }
+
 // afterDay matches what may follow a date: hour, minute, second, fraction, AM or PM, and zone.
 const afterDay = `(?:(?:T|,?\pZ+)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\pZ*([AaPp])[Mm]\b)?(Z|\pZ*[-+]\d.*| \pL.*)?)?$`
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // DecimalMark is what stands before a number's fraction.
@@ -34,7 +36,7 @@ func (s *Spelling) respellNumber(text string) (string, error) {
 	if isDigits(whole) && (!hasPoint || isDigits(fraction) && s.Mark != Comma && !couldBeGroup) {
 		return text, nil
 	}
-	number := withLeadingMinus(text)
+	number := withLeadingMinus(width.Narrow.String(text))
 	if !strings.ContainsAny(number, "0123456789") {
 		return text, nil
 	}

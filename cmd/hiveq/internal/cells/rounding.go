@@ -56,10 +56,7 @@ func fractionDigits(text string) int {
 func (s *Spelling) checkTime(value any, kind hivetype.Kind) error {
 	text, _ := value.(string)
 	if instant, is := value.(time.Time); is && kind == hivetype.KindDate {
-		if s.Location != nil {
-			instant = instant.In(s.Location)
-		}
-		text = instant.Format(hivetype.TimestampLayout)
+		text = instant.In(s.location()).Format(hivetype.TimestampLayout)
 	}
 	if len(text) <= len(time.DateOnly) {
 		return nil
@@ -68,7 +65,7 @@ func (s *Spelling) checkTime(value any, kind hivetype.Kind) error {
 	switch {
 	case kind == hivetype.KindDate && strings.Trim(m.clock, "0:.") != "":
 		return misfit(text, errors.New("its time of day would be lost; --round allows that"))
-	case len(m.clock) > len("00:00:00.000000000"):
+	case m.isBeyondNanoseconds():
 		return misfit(text, errors.New("its digits beyond nanoseconds would be lost; --round allows that"))
 	}
 	return nil

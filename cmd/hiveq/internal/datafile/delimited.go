@@ -54,10 +54,13 @@ type Delimited struct {
 	// A row has from narrowest to len(record.Names) fields, or else trailingWidth.
 	narrowest, trailingWidth int
 	keptEmpty, skippedEmpty  int
+	// lastLabel is the first field of the last record.
+	lastLabel string
 }
 
 var (
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n])"?[,;\t]*(?:[\r\n]|$)`)
+	totalLabel    = regexp.MustCompile(`^(?i)\s*((grand )?totals?|sum):?\s*$`)
 	jsonStart     = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 )
 
@@ -222,6 +225,7 @@ func (d *Delimited) Read() (*Record, error) {
 		}
 	}
 	r.Line, r.Source, r.Values, r.Fault = s.line, s.source, nil, nil
+	d.lastLabel = s.fields[0].Text
 	width, want := len(s.fields), len(r.Names)
 	if width < d.narrowest || width > want && (width != d.trailingWidth || filledWidth(s.fields) > want) {
 		r.Fault = d.errWidth()
@@ -299,6 +303,9 @@ func (d *Delimited) Notes() []string {
 	}
 	if d.options.EmptyRows == GuessEmptyRows && d.skippedEmpty > 0 {
 		notes = append(notes, Count(d.skippedEmpty, "empty row")+" left out; --empty-rows keep reads such rows as NULLs")
+	}
+	if totalLabel.MatchString(d.lastLabel) {
+		notes = append(notes, fmt.Sprintf("line %d looks like a row of totals, and is read as any other", d.record.Line))
 	}
 	return notes
 }

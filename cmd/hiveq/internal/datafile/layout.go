@@ -121,7 +121,11 @@ func (s sample) likelyHeader() int {
 				wider++
 			}
 		}
-		if 2*countFilled(row.fields) > fullest && (wider < 2 || 2*wider <= len(s.rows[i+1:])) {
+		filled := countFilled(row.fields)
+		if isBlank(row.fields[0]) && filled == len(row.fields)-1 {
+			filled++ // Data frames give their index no name.
+		}
+		if 2*filled > fullest && (wider < 2 || 2*wider <= len(s.rows[i+1:])) {
 			return i
 		}
 	}

@@ -137,7 +137,7 @@ func (s *Source) Refuse(refusal *rewrite.ValueError) error {
 	at := slices.IndexFunc(s.columns, func(c hivetype.Member) bool { return quoting.Equal(c.Name, refusal.Column) })
 	if at >= 0 {
 		if text, is := s.values[at].(string); is && slices.Contains(nullWords, strings.ToLower(text)) {
-			reason = fmt.Errorf("%w; if it stands for NULL, and has no quotes in a CSV or TSV file, give --null '%s'", reason, text)
+			reason = fmt.Errorf("%w; in CSV or TSV, --null '%s' reads it as NULL where it has no quotes", reason, text)
 		}
 	}
 	return s.refuse(inColumn(hivetype.Member{Name: refusal.Column, Type: refusal.Type}, reason))
@@ -160,10 +160,11 @@ func (s *Source) Err() error {
 // Accepted returns how many rows have been yielded and not refused.
 func (s *Source) Accepted() int64 { return s.count - s.refused }
 
-// Notes tells of the columns that the file has no name for.
+// Notes tells what has been made of the rows so far, where a user might expect otherwise.
 func (s *Source) Notes() []string {
-	if len(s.missing) == 0 {
-		return nil
+	notes := s.options.Spelling.Notes()
+	if len(s.missing) > 0 {
+		notes = append(notes, "the file has no values for "+listNames(s.missing))
 	}
-	return []string{"the file has no values for " + listNames(s.missing)}
+	return notes
 }
