@@ -19,7 +19,6 @@ import (
 	"github.com/hiveq/hiveq/metadata"
 	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
-	"github.com/hiveq/hiveq/rewrite"
 )
 
 func newLoadCommand(c *console) *cobra.Command {
@@ -82,28 +81,6 @@ type loader struct {
 	file datafile.Reader
 	// rejected is nil without --rejects.
 	rejected *rejectsFile
-}
-
-// fileError is a fault in the file of a load. Its text starts with the place, as a compiler's does.
-type fileError struct {
-	name string
-	err  error
-}
-
-func (e *fileError) Error() string {
-	if located, is := errors.AsType[*datafile.Error](e.err); is {
-		return fmt.Sprintf("%s:%d: %v", e.name, located.Line, located.Err)
-	}
-	return fmt.Sprintf("%s: %v", e.name, e.err)
-}
-
-func (e *fileError) Unwrap() error { return e.err }
-
-func (l *loader) inFile(err error) error {
-	if _, is := errors.AsType[*fileError](err); is || err == nil {
-		return err
-	}
-	return &fileError{l.input.name, err}
 }
 
 func (l *loader) run(ctx context.Context, conn *sql.Conn) error {
@@ -196,38 +173,40 @@ func targetOf(table metadata.Description, spec partition.Spec, rules quoting.Rul
 
 func (l *loader) copy(ctx context.Context, conn *sql.Conn, options bulk.Options) (rows int64, err error) {
 	if l.rejects != "" {
-		preamble := ""
-		if l.file != nil {
-			preamble = l.file.Preamble()
-		}
-		if l.rejected, err = createRejects(l.rejects, preamble); err != nil {
+		if err := l.startRejecting(ctx); err != nil {
 			return 0, err
 		}
-		defer func() { err = errors.Join(err, l.rejected.close()) }()
-		l.source.Reject = func(fault error, text []byte) error {
-			l.console.notef("%v", l.inFile(fault))
-			return l.rejected.add(text)
-		}
+		defer l.rejected.file.Discard()
 	}
-	var refused error
-	options.Reject = func(refusal *rewrite.ValueError) error {
-		refused = l.source.Refuse(refusal)
-		return refused
-	}
-	l.source.Finish, options.Progress = l.checkBeforePublishing, l.showStep
+	options.Reject, options.Progress, l.source.Finish = l.source.Refuse, l.showStep, l.checkBeforePublishing
 	l.console.showProgress("loading")
 	rows, err = bulk.CopyFrom(ctx, conn, l.table.Ident(), nil, l.source, options)
-	// The file's faults are told by their lines, in place of the library's count of rows.
-	if fault := cmp.Or(refused, l.source.Err()); fault != nil && ctx.Err() == nil && !errors.Is(err, driver.ErrOutcomeUnknown) {
+	if fault := l.source.Explain(err); fault != nil && ctx.Err() == nil && !errors.Is(err, driver.ErrOutcomeUnknown) {
 		err = l.inFile(fault)
 	}
+	if l.rejected != nil && (rows > 0 || errors.Is(err, driver.ErrOutcomeUnknown)) {
+		err = errors.Join(err, l.rejected.finish())
+	}
 	return rows, err
+}
+
+func (l *loader) startRejecting(ctx context.Context) (err error) {
+	preamble := ""
+	if l.file != nil {
+		preamble = l.file.Preamble()
+	}
+	l.rejected, err = createRejects(ctx, l.rejects, preamble)
+	l.source.Reject = func(fault error, text []byte) error {
+		l.console.notef("%v", l.inFile(fault))
+		return l.rejected.add(text)
+	}
+	return err
 }
 
 // checkBeforePublishing stops a load whose rejected rows are not safe, or that would empty a table by mistake.
 func (l *loader) checkBeforePublishing() error {
 	if l.rejected != nil {
-		if err := l.rejected.close(); err != nil {
+		if err := l.rejected.finish(); err != nil {
 			return err
 		}
 	}
@@ -239,42 +218,4 @@ func (l *loader) checkBeforePublishing() error {
 		return errors.New("the file is empty, as a failed export leaves it; to empty the table, use TRUNCATE TABLE")
 	}
 	return nil
-}
-
-func (l *loader) showStep(p bulk.Progress) {
-	bar := &l.console.progress
-	bar.rows.Store(p.Rows)
-	switch p.Step {
-	case bulk.Verifying:
-		l.console.renameProgress("verifying")
-	case bulk.Publishing:
-		l.console.renameProgress("publishing")
-	}
-}
-
-// state says what a load that failed has left.
-func (l *loader) state(rows int64, err error) string {
-	switch {
-	case errors.Is(err, driver.ErrOutcomeUnknown) && l.unstaged:
-		return fmt.Sprintf("%s has %s of the file, and may have those of one more statement: "+
-			"look before loading it again.", l.name, datafile.Count(rows, "row"))
-	case errors.Is(err, driver.ErrOutcomeUnknown):
-		return l.name + " may have the file's rows."
-	case rows > 0 && !l.dryRun:
-		return fmt.Sprintf("%s has %s of the file.", l.name, datafile.Count(rows, "row"))
-	}
-	return "No rows were loaded into " + l.name + "."
-}
-
-func (l *loader) summarize(rows int64, took time.Duration) error {
-	summary := fmt.Sprintf("Loaded %s into %s in %.1f s", datafile.Count(rows, "row"), l.name, took.Seconds())
-	if l.dryRun {
-		summary = fmt.Sprintf("Would load %s into %s; checked in %.1f s", datafile.Count(rows, "row"), l.name, took.Seconds())
-	}
-	if l.rejected == nil || l.rejected.count == 0 {
-		l.console.notef("%s.", summary)
-		return nil
-	}
-	l.console.notef("%s. Wrote %s to %s.", summary, datafile.Count(l.rejected.count, "rejected row"), l.rejects)
-	return errFindings
 }

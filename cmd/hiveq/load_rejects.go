@@ -2,28 +2,37 @@ package main
 
 import (
 	"bufio"
-	"errors"
-	"fmt"
+	"context"
 	"os"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/outfile"
 )
 
 // rejectsFile holds the rows that did not fit, as the input had them, so that they can be mended and loaded.
 type rejectsFile struct {
-	file  *os.File
-	out   *bufio.Writer
-	count int64
+	file     *outfile.File
+	out      *bufio.Writer
+	count    int64
+	finished bool
 }
 
 // checkRejectsPath refuses to write over the input, under any of its names.
 func checkRejectsPath(path string, input *inputFile) error {
-	if info, err := os.Stat(path); err == nil && input.info != nil && os.SameFile(info, input.info) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+	case input.info != nil && os.SameFile(info, input.info):
 		return usagef("--rejects %s is the file to be loaded: give another name", path)
+	case input.regular == nil && info.Mode().IsRegular() && info.Size() > 0:
+		return usagef("--rejects %s exists, and may be what the pipe reads: remove it, or give another name", path)
 	}
 	return nil
 }
 
-func createRejects(path, preamble string) (*rejectsFile, error) {
-	file, err := os.Create(path)
+// createRejects starts the file, which takes its name in finish.
+func createRejects(ctx context.Context, path, preamble string) (*rejectsFile, error) {
+	// An unstaged load that is interrupted has left out these rows, and must keep them.
+	lasting := context.WithoutCancel(ctx)
+	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Create(lasting, path) })
 	if err != nil {
 		return nil, err
 	}
@@ -34,20 +43,18 @@ func createRejects(path, preamble string) (*rejectsFile, error) {
 
 func (r *rejectsFile) add(row []byte) error {
 	r.count++
-	if _, err := r.out.Write(row); err != nil {
-		return fmt.Errorf("writing the rejected rows: %w", err)
-	}
-	return nil
+	_, err := r.out.Write(row)
+	return err
 }
 
-// close may be called again.
-func (r *rejectsFile) close() error {
-	file := r.file
-	if r.file = nil; file == nil {
+// finish does nothing the second time.
+func (r *rejectsFile) finish() error {
+	if r.finished {
 		return nil
 	}
-	if err := errors.Join(r.out.Flush(), file.Close()); err != nil {
-		return fmt.Errorf("writing the rejected rows: %w", err)
+	r.finished = true
+	if err := r.out.Flush(); err != nil {
+		return err
 	}
-	return nil
+	return r.file.Commit()
 }

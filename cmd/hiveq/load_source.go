@@ -5,14 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/rivo/uniseg"
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/cells"
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/ingest"
-	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
 	"github.com/hiveq/hiveq/quoting"
 )
 
@@ -95,20 +91,4 @@ func (l *loader) readForNewTable(ctx context.Context, rules quoting.Rules) (*ing
 	}
 	l.source, err = ingest.NewTextSource(l.file, survey, l.values)
 	return survey, err
-}
-
-// showColumns lists the columns of a new table.
-func (l *loader) showColumns(survey *ingest.Survey) {
-	const widest = 30
-	names, width := make([]string, len(survey.Columns())), 0
-	for i, column := range survey.Columns() {
-		names[i] = output.Escape(column.Name)
-		width = min(max(width, uniseg.StringWidth(names[i])), widest)
-	}
-	l.console.notef("The columns of %s:", l.name)
-	for i, column := range survey.Columns() {
-		padding := strings.Repeat(" ", max(width-uniseg.StringWidth(names[i]), 0))
-		line := fmt.Sprintf("  %s%s  %-13s  %s", names[i], padding, column.Type, survey.Remarks()[i])
-		l.console.notef("%s", strings.TrimRight(line, " "))
-	}
 }

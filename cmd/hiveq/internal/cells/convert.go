@@ -1,7 +1,7 @@
 // Package cells turns the values of a file into arguments for columns, and finds the types that would hold them.
 //
 // The driver converts text by its column's type. This package adds what files need: hex, JSON, and the ways in
-// which people write numbers and dates. What it does not recognize it leaves for the driver to judge.
+// which people write numbers and dates. Whether the result fits is for the driver to judge.
 package cells
 
 import (
@@ -108,8 +108,6 @@ func toBinary(v datafile.Value) (any, error) {
 func (s *Spelling) toTime(text string, kind hivetype.Kind) (any, error) {
 	m, err := s.readMoment(text)
 	switch {
-	case errors.Is(err, errNoMoment):
-		return text, nil
 	case err != nil:
 		return nil, err
 	case kind == hivetype.KindTimestampLocalTZ && m.zone == "":

@@ -40,7 +40,8 @@ func (m moment) instant() (_ time.Time, isKnown bool) {
 func (m moment) isBeyondNanoseconds() bool { return len(m.clock) > len("00:00:00.000000000") }
 
 // afterDay matches what may follow a date: hour, minute, second, fraction, AM or PM, and zone.
-const afterDay = `(?:(?:T|,?\pZ+)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\pZ*([AaPp])[Mm]\b)?(Z|\pZ*[-+]\d.*| \pL.*)?)?$`
+const afterDay = `(?:(?:T|,?\pZ+)(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d*))?)?` +
+	`(?:\pZ*([AaPp])[Mm]\b)?(Z|\pZ*[-+]\d.*| \pL.*)?)?$`
 
 var (
 	yearFirst   = regexp.MustCompile(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)` + afterDay)
@@ -50,11 +51,11 @@ var (
 	nameThenDay = regexp.MustCompile(`^([A-Za-z]{3,9})\.? (\d\d?),? (\d{4})` + afterDay)
 	plainCount  = regexp.MustCompile(`^\d{5,}(\.\d+)?$`)
 
-	errNoMoment   = errors.New("it is no date or time")
+	errNoMoment   = errors.New("it is not of a form such as 2024-01-31, 2024-01-31 12:00:00 or 31 Jan 2024")
 	errWhichOrder = unclearf("give --date-order dmy if the day comes first, or --date-order mdy if the month does")
 )
 
-// readMoment reads a date or a time as people write it. It returns errNoMoment for a form that it does not know.
+// readMoment reads a date or a time as people write it.
 func (s *Spelling) readMoment(text string) (moment, error) {
 	if m, isHives := hiveMoment(text); isHives {
 		return m, nil
@@ -133,7 +134,7 @@ func withClock(day string, groups []string) (moment, error) {
 			hours += 12
 		}
 	}
-	clock := fmt.Sprintf("%02d:%s:%02s", hours, minute, second)
+	clock := fmt.Sprintf("%02d:%02s:%02s", hours, minute, second)
 	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
 		clock += "." + fraction
 	}

@@ -129,10 +129,24 @@ func (s *Source) refuse(fault error) error {
 
 // Refuse is the Reject of package bulk's options. It treats the last row as any other that is at fault.
 func (s *Source) Refuse(refusal *rewrite.ValueError) error {
-	if int64(refusal.Row) != s.count {
-		return refusal
-	}
 	s.refused++
+	s.err = s.refuse(s.faultOf(refusal))
+	return s.err
+}
+
+// Explain returns the error that ended a load in the file's terms, or nil if the file was not the cause.
+func (s *Source) Explain(err error) error {
+	refusal, isRefusal := errors.AsType[*rewrite.ValueError](err)
+	switch {
+	case s.Err() != nil:
+		return s.Err()
+	case isRefusal && int64(refusal.Row) == s.count && !s.isAtEnd():
+		return s.rows.locate(s.faultOf(refusal))
+	}
+	return nil
+}
+
+func (s *Source) faultOf(refusal *rewrite.ValueError) error {
 	reason := refusal.Err
 	at := slices.IndexFunc(s.columns, func(c hivetype.Member) bool { return quoting.Equal(c.Name, refusal.Column) })
 	if at >= 0 {
@@ -140,7 +154,7 @@ func (s *Source) Refuse(refusal *rewrite.ValueError) error {
 			reason = fmt.Errorf("%w; in CSV or TSV, --null '%s' reads it as NULL where it has no quotes", reason, text)
 		}
 	}
-	return s.refuse(inColumn(hivetype.Member{Name: refusal.Column, Type: refusal.Type}, reason))
+	return inColumn(hivetype.Member{Name: refusal.Column, Type: refusal.Type}, reason)
 }
 
 // nullWords are what other programs write for NULL.
