@@ -59,6 +59,14 @@ func TestOnlineSubcommands(t *testing.T) {
 		assert.Equal(t, "n\n7\n", got.stdout)
 		assert.Regexp(t, `^<argument>:2:3: .*missing`, got.stderr)
 	})
+	t.Run("a definition in raw form can be run", func(t *testing.T) {
+		got := hiveq(t, hive.DSN, "query", "--format", "raw", "SHOW CREATE TABLE sales")
+		require.Equal(t, exitOK, got.code, got.stderr)
+		pasted := strings.ReplaceAll(got.stdout, "sales", "pasted")
+		assert.Equal(t, outcome{}, hiveq(t, hive.DSN, "query", pasted))
+		assert.Equal(t, outcome{stdout: "net price\tstring\tfalse\tas typed\np\tint\ttrue\t\n"},
+			hiveq(t, hive.DSN, "columns", "pasted", "--format", "raw"))
+	})
 	t.Run("the DSN's version", func(t *testing.T) {
 		const create = "CREATE TABLE `a+b` (n INT)"
 		as2 := dsnWith(func(cfg *driver.Config) { cfg.HiveVersion = quoting.Version{Major: 2, Minor: 3} })
