@@ -136,6 +136,9 @@ func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Opti
 	if options.Partition, err = orderedSpec(l.partition, description.PartitionKeys); err != nil {
 		return options, err
 	}
+	for _, key := range description.PartitionKeys {
+		l.values.PartitionKeys = append(l.values.PartitionKeys, key.Name)
+	}
 	return options, l.inFile(l.readForTable(ctx, targetOf(description, options.Partition, rules)))
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/cells"
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
 	"github.com/hiveq/hiveq/rewrite"
 )
@@ -19,6 +20,8 @@ type Options struct {
 	Spelling cells.Spelling
 	// Round lets a column drop the digits that it has no room for.
 	Round bool
+	// PartitionKeys are the names of those columns, as the target has them.
+	PartitionKeys []string
 }
 
 // Source is the rows of a file, as package bulk takes them.
@@ -88,6 +91,7 @@ func (s *Source) Next() bool {
 			break
 		}
 		if fault == nil {
+			s.restoreNullKeys()
 			fault = s.checkUnrounded()
 		}
 		if fault == nil {
@@ -106,6 +110,16 @@ func (s *Source) Next() bool {
 }
 
 func (s *Source) isAtEnd() bool { return errors.Is(s.err, io.EOF) }
+
+// restoreNullKeys undoes what Hive does to a STRING key that is NULL: it reads back,
+// and so is exported, as the name of the default partition.
+func (s *Source) restoreNullKeys() {
+	for i, value := range s.values {
+		if text, _ := value.(string); text == partition.Default && slices.Contains(s.options.PartitionKeys, s.columns[i].Name) {
+			s.values[i] = nil
+		}
+	}
+}
 
 func (s *Source) checkUnrounded() error {
 	for i := 0; i < len(s.values) && !s.options.Round; i++ {
