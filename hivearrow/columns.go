@@ -109,7 +109,7 @@ func isTaggedStruct(t *arrow.StructType, declared hivetype.Type) bool {
 func complexType(kind hivetype.Kind, fields []arrow.Field, declared hivetype.Type) (hivetype.Type, error) {
 	t := hivetype.Type{Kind: kind, Members: make([]hivetype.Member, len(fields))}
 	if len(fields) == 0 {
-		return t, fmt.Errorf("Hive has no %s without members", kind)
+		return t, fmt.Errorf("there is no Hive %s without members", kind)
 	}
 	if declared.Kind != kind || len(declared.Members) != len(fields) {
 		declared.Members = make([]hivetype.Member, len(fields))
@@ -147,5 +147,5 @@ func scalarType(t arrow.DataType, declared hivetype.Type) (hivetype.Type, error)
 	if kind, ok := hiveScalars[t.ID()]; ok {
 		return hivetype.Type{Kind: kind}, nil
 	}
-	return hivetype.Type{}, fmt.Errorf("Hive has no type for Arrow's %s; convert it to a duration or a string", t)
+	return hivetype.Type{}, fmt.Errorf("there is no Hive type for %s; convert it to a duration or a string", t)
 }

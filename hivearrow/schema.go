@@ -86,7 +86,7 @@ func unionOf(alternatives []arrow.Field) arrow.DataType {
 // checkUnions refuses a type with a union that has more alternatives than Arrow can number.
 func checkUnions(t hivetype.Type) error {
 	if t.Kind == hivetype.KindUnion && len(t.Members) > int(arrow.MaxUnionTypeCode) {
-		return fmt.Errorf("Arrow holds no union of more than %d alternatives", arrow.MaxUnionTypeCode)
+		return fmt.Errorf("a union in Arrow has at most %d alternatives", arrow.MaxUnionTypeCode)
 	}
 	for _, member := range t.Members {
 		if err := checkUnions(member.Type); err != nil {

@@ -186,7 +186,7 @@ func temporalAt(a arrow.Array, i int) (any, error) {
 		sign, months := cutSign(int64(a.Value(i)))
 		return fmt.Sprintf("%s%d-%d", sign, months/12, months%12), nil
 	}
-	return nil, fmt.Errorf("Hive has no value for Arrow's %s", a.DataType())
+	return nil, fmt.Errorf("there is no Hive value for %s", a.DataType())
 }
 
 func timeOfDay(count int64, unit arrow.TimeUnit) (any, error) {
