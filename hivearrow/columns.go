@@ -66,7 +66,7 @@ const (
 // among the types that the Arrow type can stand for.
 func hiveType(field arrow.Field, declared hivetype.Type) (hivetype.Type, error) {
 	if text, ok := field.Metadata.GetValue(TypeKey); ok {
-		declared, _ = hivetype.ParseType(text)
+		declared, _ = hivetype.ParseType(text) // Text that is no type gives the zero Type.
 	}
 	switch t := field.Type.(type) {
 	case arrow.ExtensionType:

@@ -2,12 +2,14 @@ package hivearrow
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/float16"
 
 	"github.com/hiveq/hiveq/hivetype"
 )
@@ -134,8 +136,8 @@ func scalarAt(a arrow.Array, i int) (any, error) {
 		return int64(a.Value(i)), nil
 	case *array.Uint64:
 		return a.Value(i), nil
-	case *array.Float16: // The driver takes a float32 for its shortest text, which may have fewer digits than this.
-		return float64(a.Value(i).Float32()), nil
+	case *array.Float16:
+		return fromFloat16(a.Value(i)), nil
 	case *array.Float32:
 		return a.Value(i), nil
 	case *array.Float64:
@@ -154,6 +156,16 @@ func scalarAt(a arrow.Array, i int) (any, error) {
 		return fromDecimal(a.Value(i).BigInt(), scaleOf(a)), nil
 	}
 	return temporalAt(a, i)
+}
+
+// fromFloat16 returns a float64, because the driver takes a float32 for its shortest text, which may have fewer digits.
+func fromFloat16(half float16.Num) float64 {
+	const exponent, fraction = 0x7c00, 0x03ff
+	f := float64(half.Float32())
+	if half.Uint16()&exponent == 0 { // Float32 is wrong for a subnormal number, but for its sign.
+		return math.Copysign(float64(half.Uint16()&fraction)*0x1p-24, f)
+	}
+	return f
 }
 
 func scaleOf(a arrow.Array) int32 { return a.DataType().(arrow.DecimalType).GetScale() }

@@ -10,9 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/metadata"
 
-	"github.com/hiveq/hiveq/hivearrow"
 	"github.com/hiveq/hiveq/hivetype"
 )
 
@@ -27,17 +25,14 @@ type clock struct {
 // gregorianStart is the first day on which the calendars of Java's old and new classes agree.
 var gregorianStart = time.Date(1582, time.October, 15, 0, 0, 0, 0, time.UTC)
 
-func clockOf(footer *metadata.FileMetaData) clock {
-	keys := map[string]string{}
-	for _, pair := range footer.KeyValueMetadata() {
-		keys[pair.Key] = pair.GetValue()
-	}
+func clockOf(f *footer) clock {
+	keys := f.keys
 	var c clock
 	if zone := keys["writer.time.zone"]; !isUTC(zone) {
 		c.zone = zone
 	}
 	// Of the writers in Java, only Hive 4 and Spark from 3.1 on say which calendar they used.
-	if !strings.HasPrefix(footer.GetCreatedBy(), "parquet-mr") {
+	if !strings.HasPrefix(f.plain.GetCreatedBy(), "parquet-mr") {
 		return c
 	}
 	spark, isSpark := keys["org.apache.spark.version"]
@@ -58,6 +53,15 @@ func clockOf(footer *metadata.FileMetaData) clock {
 func isUTC(zone string) bool {
 	zone = strings.TrimPrefix(zone, "Etc/")
 	return zone == "UTC" || zone == "GMT" || zone == "Z"
+}
+
+// location knows the zones that Java does, which include offsets such as GMT+08:00.
+func (c clock) location() (*time.Location, error) {
+	if c.zone == "" {
+		return time.UTC, nil
+	}
+	t, err := hivetype.ParseInstant("2020-01-15 12:00:00 " + c.zone)
+	return t.Location(), err
 }
 
 func calendarError(t time.Time) error {
@@ -89,8 +93,8 @@ func (c clock) checkingCalendar(field arrow.Field) conversion {
 
 // int96s converts twelve-byte timestamps to TIMESTAMPs in the form hivearrow.Text, which holds them all.
 func (c clock) int96s(field arrow.Field) conversion {
-	field.Metadata = arrow.NewMetadata([]string{hivearrow.TypeKey}, []string{hivetype.KindTimestamp.String()})
-	location, unknownZone := time.LoadLocation(c.zone)
+	field = withHiveType(field, hivetype.KindTimestamp.String())
+	location, unknownZone := c.location()
 	return retyped(field, arrow.BinaryTypes.String, func(a arrow.Array) (arrow.Array, error) {
 		if unknownZone != nil {
 			return nil, fmt.Errorf("the zone that its timestamps were written in: %w", unknownZone)

@@ -153,10 +153,12 @@ func TestAUnionKeepsItsTagAndItsNulls(t *testing.T) {
 	if !testhive.AtLeast(t, db, 3, 1) {
 		t.Skip("Hive 2 has no IF of unions")
 	}
-	got := loaded(t, exported(t, db, "SELECT IF(n = 0, NULL, array(create_union(n % 2, IF(n = 2, NULL, 7), array('a')))), "+
-		"IF(n = 0, NULL, create_union(n % 2, IF(n = 2, NULL, 7), 'a')) FROM (SELECT explode(array(0, 1, 2, 4)) n) numbers"))
-	assert.Equal(t, "array<uniontype<int,array<string>>> [<nil> [[1 [a]]] [[0 <nil>]] [[0 7]]]", fmt.Sprint(got[0].Hive, " ", got[0].Values))
-	assert.Equal(t, "uniontype<int,string> [<nil> [1 a] [0 <nil>] [0 7]]", fmt.Sprint(got[1].Hive, " ", got[1].Values))
+	// Hive fails to compile a NULL that is a union by itself, so each is inside a value that is NULL.
+	const union = "create_union(n % 2, IF(n = 2, NULL, 7), array('a'))"
+	got := loaded(t, exported(t, db, "SELECT IF(n = 0, NULL, named_struct('u', "+union+")) "+
+		"FROM (SELECT explode(array(0, 1, 2, 4)) n) numbers"))[0]
+	assert.Equal(t, "struct<u:uniontype<int,array<string>>>", got.Hive)
+	assert.Equal(t, "[<nil> [[u [1 [a]]]] [[u [0 <nil>]]] [[u [0 7]]]]", fmt.Sprint(got.Values))
 }
 
 func TestHivesOwnFilesAreReadExactlyOrRefused(t *testing.T) {

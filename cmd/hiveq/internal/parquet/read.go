@@ -27,20 +27,16 @@ const (
 // Releasing them does not close the file. Damage is an error, from Open or from the reader's Err.
 func Open(ctx context.Context, source ReaderAtSeeker) (_ array.RecordReader, err error) {
 	defer recoverAsDamage(&err)
-	properties := parquet.NewReaderProperties(allocator)
-	properties.BufferedStreamEnabled = true // Otherwise a whole row group is read at once.
-	opened, err := file.NewParquetReader(source, file.WithReadProps(properties))
+	footer, err := readFooter(ctx, source)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if opened.MetaData().Schema.NumColumns() == 0 {
+	if len(footer.wasInt96) == 0 {
 		return nil, errors.New("the Parquet file has no columns")
 	}
-	footer, err := plainFooter(opened.MetaData())
-	if err != nil {
-		return nil, damaged(err)
-	}
-	plain, err := file.NewParquetReader(source, file.WithReadProps(properties), file.WithMetadata(footer))
+	properties := parquet.NewReaderProperties(allocator)
+	properties.BufferedStreamEnabled = true // Otherwise a whole row group is read at once.
+	plain, err := file.NewParquetReader(source, file.WithReadProps(properties), file.WithMetadata(footer.plain))
 	if err != nil {
 		return nil, damaged(err)
 	}
@@ -50,7 +46,7 @@ func Open(ctx context.Context, source ReaderAtSeeker) (_ array.RecordReader, err
 	if r.file, err = pqarrow.NewFileReader(plain, pqarrow.ArrowReadProperties{Parallel: false}, allocator); err != nil {
 		return nil, damaged(err)
 	}
-	if r.conversions, err = restoring(r.file.Manifest.Fields, opened.MetaData()); err != nil {
+	if r.conversions, err = footer.restoring(r.file.Manifest.Fields); err != nil {
 		return nil, damaged(err)
 	}
 	r.schema = arrow.NewSchema(targets(r.conversions), nil)
