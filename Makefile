@@ -24,7 +24,7 @@ GO_TEST = go test $(RACE) $(SHORT) -count=1 -timeout 30m -run '$(value RUN)' $(P
 COMPOSE ?= docker compose -f docker/compose.yaml
 HIVE_PORT ?= 10000
 
-.PHONY: check test test-all test-older-hives test-cluster test-names test-newer-go test-newer-parsers test-docker
+.PHONY: check test test-all test-older-hives test-cluster test-names test-load test-newer-go test-newer-parsers test-docker
 .PHONY: hive demo lint api fuzz bench golangci-lint-version
 
 test:
@@ -60,6 +60,9 @@ test-newer-parsers:
 
 test-names:
 	HIVEQ_TEST_REQUIRE=1 $(WITH_HIVE) go test -count=1 -timeout 90m -v -run '^TestCheckAgreesWithHive' ./quoting -thorough -seed $(SEED)
+
+test-load:
+	HIVEQ_TEST_REQUIRE=1 $(WITH_HIVE) go test -count=1 -timeout 60m -v -run '^TestGeneratedRowsOfEveryType' ./internal/dev/exact -rows 1000000
 
 test-docker:
 	HIVE='$(HIVE)' HIVE_PORT=$(HIVE_PORT) $(COMPOSE) up --wait && \

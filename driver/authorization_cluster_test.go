@@ -84,6 +84,7 @@ func TestClusterWithAuthorization(t *testing.T) {
 	t.Run("checks run for every user and load no partition", s.testChecks)
 	t.Run("the catalog", s.testCatalog)
 	t.Run("result types", s.testResultTypes)
+	t.Run("bulk loads", s.testLoads)
 }
 
 func (s lockedDown) testInsertOnly(t *testing.T) {

@@ -80,12 +80,11 @@ func bestBatch(limit int, insert func(rows int) sample) (best int) {
 	return best
 }
 
-// BenchmarkLoad compares the rates of three ways to load the same rows. The two slow ones repeat a statement
-// of a fixed size, so their rates are flat: VALUES gets a fifth of the rows, and JDBC, at a job a row, five.
+// BenchmarkLoad compares the rates of three ways to load the same rows. JDBC runs a job for each row, so it gets five.
 func BenchmarkLoad(b *testing.B) {
 	hive := testhive.Start(b)
 	printTable(b)
-	copyRows, valuesRows, jdbcRows := shrunk(loadedRows, 1), shrunk(loadedRows/5, 16), shrunk(5, 1)
+	allRows, largestBatch, jdbcRows := shrunk(loadedRows, 1), shrunk(loadedRows/5, 16), shrunk(5, 1)
 	copier, inserter := thisProgram(b).connect(b, "copy", hive.DSN), thisProgram(b).connect(b, "values", hive.DSN)
 	jdbc := connectJDBC(b, "insert", hive.DSN)
 	byCopy := func(rows int) sample { return load(b, hive.DB, copier, fmt.Sprint(rows), rows) }
@@ -93,18 +92,18 @@ func BenchmarkLoad(b *testing.B) {
 	byJDBC := func(rows int) sample { return load(b, hive.DB, jdbc, loadedTable+"\t"+ordersAsText(b, rows), rows) }
 
 	// Each session starts its Tez, and the server compiles the code that each way needs.
-	byCopy(valuesRows)
-	byValues(valuesRows/8, valuesRows/8)
+	byCopy(largestBatch)
+	byValues(largestBatch/8, largestBatch/8)
 	byJDBC(1)
 
-	batch := bestBatch(valuesRows, func(rows int) sample { return byValues(rows, rows) })
+	batch := bestBatch(largestBatch, func(rows int) sample { return byValues(rows, rows) })
 	r := contest(3,
-		func() sample { return byValues(valuesRows, batch) },
-		func() sample { return byCopy(copyRows) },
+		func() sample { return byValues(allRows, batch) },
+		func() sample { return byCopy(allRows) },
 		func() sample { return byJDBC(jdbcRows) })
 	values, copied, prepared := r[0], r[1], r[2]
 	reportAtLeast(
-		fmt.Sprintf("CopyFrom of %d rows, against `VALUES ?` of %d in batches of %d", copyRows, valuesRows, batch),
+		fmt.Sprintf("CopyFrom of %d rows, against `VALUES ?` in batches of %d", allRows, batch),
 		rowsPerSecond(copied.seconds.median())+"; "+rowsPerSecond(values.seconds.median()),
 		values.seconds.over(copied.seconds), 10)
 	inform("The same, client CPU",

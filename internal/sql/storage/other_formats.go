@@ -10,17 +10,37 @@ import (
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
 
+// binaryRows is LazyBinarySerDe. It writes only the tag of a union that holds NULL.
+type binaryRows struct{}
+
+func (binaryRows) checkRows() error { return nil }
+
+func (binaryRows) checkCell(c cell) error {
+	if c.hasUnionOfNull() {
+		return damage("in this format, a UNIONTYPE that holds NULL takes the bytes after it for its value",
+			"make the union itself NULL, or store the table as ORC")
+	}
+	return nil
+}
+
+func (v typed) hasUnionOfNull() bool {
+	for i := range v.size() {
+		if member := v.member(i); v.Kind == literal.Union && member.Kind == literal.Null || member.hasUnionOfNull() {
+			return true
+		}
+	}
+	return false
+}
+
 // binaryColumns is LazyBinaryColumnarSerDe, the usual one of RCFile. It takes a column
 // of no bytes for NULL. An empty STRING gets a mark, and an empty BINARY an error.
-type binaryColumns struct{}
+type binaryColumns struct{ binaryRows }
 
-func (binaryColumns) checkRows() error { return nil }
-
-func (binaryColumns) checkCell(c cell) error {
+func (f binaryColumns) checkCell(c cell) error {
 	if c.t.Kind == hivetype.KindVarchar && c.Kind == literal.String && c.Text == "" {
 		return damage("in an RCFile, an empty VARCHAR reads back as NULL", "make the column a STRING, or "+useORC)
 	}
-	return nil
+	return f.binaryRows.checkCell(c)
 }
 
 // checkIceberg goes by Iceberg's specification, which holds for each of its file formats.

@@ -92,7 +92,9 @@ func (j *Judge) newFormat() format {
 		return scalarRule(j.checkAvro)
 	case lazyBinaryColumnarSerDe:
 		return binaryColumns{}
-	case lazyBinarySerDe, regexSerDe: // the first keeps everything, and the second refuses to write
+	case lazyBinarySerDe:
+		return binaryRows{}
+	case regexSerDe: // which refuses to write
 		return scalarRule(func(typed) error { return nil })
 	}
 	return unknown{j, newLines(j, false)}

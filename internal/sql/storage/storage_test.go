@@ -52,6 +52,12 @@ func TestWhatOptionsChange(t *testing.T) {
 		{storedAs: "parquet", settings: oslo, typ: "timestamp", value: "1582-10-15 00:00:00", refused: "October 1582"},
 
 		{storedAs: "rc", typ: "varchar(3)", value: "", refused: "NULL"},
+		{storedAs: "rc", typ: "array<uniontype<int,string>>", value: []any{hivetype.Union{Tag: 1}}, refused: "the bytes after it"},
+		{serDe: storage.LazyBinary, typ: "uniontype<int,string>", value: hivetype.Union{Tag: 0}, refused: "the bytes after it"},
+		{storedAs: "rc", typ: "uniontype<int,array<int>>", value: hivetype.Union{Tag: 1, Value: []any{nil}}},
+		{storedAs: "orc", typ: "uniontype<int,string>", value: hivetype.Union{Tag: 0}},
+		{hive: 3, storedAs: "rc", typ: "timestamp with local time zone", value: micros + " UTC", refused: "the time of one"},
+		{storedAs: "rc", typ: "timestamp with local time zone", value: micros + " UTC"},
 		{storedAs: "rc", typ: "array<timestamp>", value: []string{"0000-01-01"}, refused: "year 1"},
 		{storedAs: "text", properties: options{"hive.serialization.decode.binary.as.base64": "false"}, typ: "binary", value: []byte("a"), refused: "vectorized"},
 		{storedAs: "text", properties: options{"serialization.encoding": "x-rare"}, typ: "string", value: "é"},
