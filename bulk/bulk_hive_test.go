@@ -176,7 +176,10 @@ func TestRowsThatDoNotFit(t *testing.T) {
 		var rejected []string
 		count, err = bulk.CopyFrom(t.Context(), conn, target, nil, bulk.Rows(rows), bulk.Options{
 			DryRun: dry,
-			Reject: func(e *rewrite.ValueError) error { rejected = append(rejected, fmt.Sprint(e.Row, e.Column)); return nil },
+			Reject: func(e *rewrite.ValueError) error {
+				rejected = append(rejected, fmt.Sprint(e.Row, e.Column))
+				return nil
+			},
 		})
 		require.NoError(t, err)
 		assert.EqualValues(t, 2, count)
