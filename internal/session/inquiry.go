@@ -9,7 +9,7 @@ import (
 	"github.com/hiveq/hiveq/rewrite"
 )
 
-// Inquiry, as a statement's only argument, is called in place of running the statement. That is
+// Inquiry is called in place of running the statement whose only argument it is. That is
 // how a bulk load reaches the session through database/sql and any wrappers round the driver.
 type Inquiry func(Informant) error
 
