@@ -71,7 +71,8 @@ func TestSourceRefusesAValueThatIsNotOfItsType(t *testing.T) {
 		counts := recordOf(t, arrow.PrimitiveTypes.Int64, "[0, "+c.count+"]").Column(0).Data()
 		record := recordWith(array.MakeFromData(array.NewData(c.kind, 2, counts.Buffers(), nil, 0, 0)))
 		source := hivearrow.Source(readerOf(t, record.NewSlice(0, 1), record.NewSlice(1, 2)))
-		require.True(t, source.Next() && source.Next())
+		require.True(t, source.Next())
+		require.True(t, source.Next())
 		_, err := source.Values()
 		assert.ErrorContains(t, err, `row 2, column "c": `+want)
 	}

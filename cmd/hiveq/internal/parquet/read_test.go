@@ -185,7 +185,9 @@ func int96File(t *testing.T, utc string, keys ...string) []byte {
 	for i := 0; i < len(keys); i += 2 {
 		require.NoError(t, writer.AppendKeyValueMetadata(keys[i], keys[i+1]))
 	}
-	column, err := writer.AppendRowGroup().NextColumn()
+	group, err := writer.AppendRowGroupChecked()
+	require.NoError(t, err)
+	column, err := group.NextColumn()
 	require.NoError(t, err)
 	_, err = column.(*file.Int96ColumnChunkWriter).WriteBatch([]library.Int96{stored}, nil, nil)
 	require.NoError(t, err)
