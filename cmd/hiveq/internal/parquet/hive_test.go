@@ -148,16 +148,6 @@ func TestPyarrowSeesTheTypesOfAResult(t *testing.T) {
 	}
 }
 
-func TestAUnionKeepsItsTagAndItsNulls(t *testing.T) {
-	db := testhive.Start(t).DB
-	// Hive fails on a NULL that is a union by itself, and on an IF of unions. So the NULL is a struct past an array's end.
-	const union = "create_union(n % 2, IF(n = 2, NULL, 7), array('a'))"
-	got := loaded(t, exported(t, db, "SELECT array(named_struct('u', "+union+"))[IF(n = 0, 1, 0)] "+
-		"FROM (SELECT explode(array(0, 1, 2, 4)) n) numbers"))[0]
-	assert.Equal(t, "struct<u:uniontype<int,array<string>>>", got.Hive)
-	assert.Equal(t, "[<nil> [[u [1 [a]]]] [[u [0 <nil>]]] [[u [0 7]]]]", fmt.Sprint(got.Values))
-}
-
 func TestHivesOwnFilesAreReadExactlyOrRefused(t *testing.T) {
 	db := testhive.Start(t).DB
 	testhive.Exec(t, db, "CREATE TABLE own (t TIMESTAMP, d DATE, n DECIMAL(20,2), v VARCHAR(3), a ARRAY<TIMESTAMP>, "+

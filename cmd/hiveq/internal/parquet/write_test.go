@@ -87,6 +87,20 @@ func TestEachTimestampColumnGetsAFormThatHoldsAllItsValues(t *testing.T) {
 		"map<timestamp[ns], timestamp[us], items_nullable>"}, types)
 }
 
+// Hive fails on a query whose union is NULL, so the record is made here, in the form of hivearrow.Query.
+func TestAUnionKeepsItsTagAndItsNulls(t *testing.T) {
+	const hive = "uniontype<int,array<string>>"
+	union := arrow.SparseUnionOf([]arrow.Field{
+		{Name: "field0", Type: arrow.PrimitiveTypes.Int32, Nullable: true},
+		{Name: "field1", Type: arrow.ListOf(arrow.BinaryTypes.String), Nullable: true},
+		{Name: "null", Type: arrow.Null, Nullable: true},
+	}, []arrow.UnionTypeCode{0, 1, 2})
+	record := recordOf(t, `[{"u": [2, null]}, {"u": [1, ["a"]]}, {"u": [0, null]}, {"u": [0, 7]}]`, declared("u", union, hive))
+	assert.Equal(t, []pyarrow.Column{{Name: "u", Hive: hive, Values: []any{
+		nil, []any{"1", []any{"a"}}, []any{"0", nil}, []any{"0", "7"},
+	}}}, loaded(t, written(t, record)))
+}
+
 func TestRepeatedNamesAreNumbered(t *testing.T) {
 	var fields []arrow.Field
 	for _, name := range []string{"id", "ID", "id_1", "id", "id_1", "a.b"} {
