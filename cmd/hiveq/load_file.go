@@ -70,8 +70,8 @@ func (in *inputFile) read(ctx context.Context, bar *progress) (io.Reader, error)
 		return content, nil
 	}
 	unpacked, err := gzip.NewReader(content)
-	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) {
-		return nil, errors.New("the name ends in .gz, and the file is not compressed with gzip")
+	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, errors.New("the name ends in .gz, and the file is not compressed with gzip, or is cut short")
 	} else if err != nil {
 		return nil, err
 	}
