@@ -88,7 +88,7 @@ func TestLoad(t *testing.T) {
 	t.Run("a rejected row of Parquet is a line of JSON", func(t *testing.T) {
 		file := filepath.Join(t.TempDir(), "a.parquet")
 		exported := hiveq(t, hive.DSN, "query", "--output", file,
-			"SELECT stack(2, 1, 1.005BD, 2, 2.500BD) AS (n, price)")
+			"SELECT n, CAST(price AS DECIMAL(6,3)) AS price FROM (SELECT stack(2, 1, '1.005', 2, '2.5') AS (n, price)) t")
 		require.Equal(t, exitOK, exported.code, exported.stderr)
 		messages := load(t, exitFindings, "sales", file, "--partition=day=2024-02-01", "--partition=shop=1",
 			"--dry-run", "--rejects", rejects)

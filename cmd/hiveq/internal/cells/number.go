@@ -16,8 +16,9 @@ const (
 	UsualPoint DecimalMark = iota
 	// DoubtfulPoint asks about 1.234 too. It is for a file with semicolons, as those go with a decimal comma.
 	DoubtfulPoint
-	// Point and Comma are for a user who has said which it is. The other one may then group thousands.
+	// Point is for a user who has said so. A comma may then group thousands.
 	Point
+	// Comma is for a user who has said so. A point may then group thousands.
 	Comma
 )
 
