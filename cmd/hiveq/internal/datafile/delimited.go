@@ -56,6 +56,8 @@ type Delimited struct {
 	keptEmpty, skippedEmpty  int
 	// lastLabel is the first field of the last record.
 	lastLabel string
+	// repeatedHeader is the first line that has the header again, or 0.
+	repeatedHeader int
 }
 
 var (
@@ -210,6 +212,9 @@ func (d *Delimited) readHeader(s sample) error {
 	if len(s.rows) > 0 {
 		d.trailingWidth = s.trailingWidth(header)
 	}
+	if d.trailingWidth > len(d.record.Names) {
+		d.notef("the rows have more fields than the header, and the empty ones at their end are left out")
+	}
 	return nil
 }
 
@@ -235,6 +240,9 @@ func (d *Delimited) Read() (*Record, error) {
 		s.fields = append(s.fields, Value{})
 	}
 	r.Values = s.fields[:want]
+	if d.repeatedHeader == 0 && !d.options.NoHeader && slices.EqualFunc(r.Values, r.Names, isName) {
+		d.repeatedHeader = r.Line
+	}
 	for i, field := range r.Values {
 		if field.Kind == Bare && (field.Text == "" || slices.Contains(d.options.Nulls, field.Text)) {
 			r.Values[i] = Value{}
@@ -242,6 +250,9 @@ func (d *Delimited) Read() (*Record, error) {
 	}
 	return r, nil
 }
+
+// isName allows for the byte order mark of a file that has been appended to another.
+func isName(field Value, name string) bool { return strings.TrimPrefix(field.Text, "\ufeff") == name }
 
 func (d *Delimited) errWidth() error {
 	width, want := len(d.scanner.fields), len(d.record.Names)
@@ -303,6 +314,10 @@ func (d *Delimited) Notes() []string {
 	}
 	if d.options.EmptyRows == GuessEmptyRows && d.skippedEmpty > 0 {
 		notes = append(notes, Count(d.skippedEmpty, "empty row")+" left out; --empty-rows keep reads such rows as NULLs")
+	}
+	if d.repeatedHeader > 0 {
+		notes = append(notes, fmt.Sprintf("line %d repeats the header, as joined files do, and is read as a row",
+			d.repeatedHeader))
 	}
 	if totalLabel.MatchString(d.lastLabel) {
 		notes = append(notes, fmt.Sprintf("line %d looks like a row of totals, and is read as any other", d.record.Line))

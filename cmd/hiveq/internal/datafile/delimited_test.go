@@ -129,7 +129,7 @@ func TestARowOfAnotherWidthIsAFaultOfItsOwn(t *testing.T) {
 	}, rows)
 }
 
-func TestEmptyRowsAreCounted(t *testing.T) {
+func TestDoubtfulRowsGetANote(t *testing.T) {
 	for _, test := range []struct {
 		text  string
 		rule  EmptyRows
@@ -142,12 +142,27 @@ func TestEmptyRowsAreCounted(t *testing.T) {
 		{"a,b\r\n,\r\n1,2\r\n", KeepEmptyRows, 2, "^$"},
 		{"a,b\n,\n1,2\n", SkipEmptyRows, 1, "^$"},
 		{"a,b\nx,2\nTotal,2\n", SkipEmptyRows, 2, "line 3 looks like a row of totals"},
+		{"a,b\n1,2\n\ufeffa,b\n3,4\na,b\n", SkipEmptyRows, 4, "^line 3 repeats the header"},
+		{"a,b\nSmith, J,\n", SkipEmptyRows, 1, "more fields than the header"},
 	} {
 		file, err := NewDelimited(strings.NewReader(test.text), Options{EmptyRows: test.rule})
 		rows, err := readAll(file, err)
 		require.NoError(t, err)
 		assert.Len(t, rows, test.rows, "%q", test.text)
 		assert.Regexp(t, test.notes, strings.Join(file.Notes(), "\n"))
+	}
+}
+
+func TestACopyOfRecordsIsReadAlikeUnderTheSameEncoding(t *testing.T) {
+	options := Options{Encoding: charmap.Windows1252}
+	for _, text := range []string{"a\nZo\xeb\n", "\ufeffa\nZoë\n"} {
+		file, err := NewDelimited(strings.NewReader(text), options)
+		require.NoError(t, err)
+		record, err := file.Read()
+		require.NoError(t, err)
+		rows, err := readAll(NewDelimited(strings.NewReader(file.Preamble()+string(record.Source)), options))
+		require.NoError(t, err)
+		assert.Equal(t, [][]string{{"Zoë"}}, rows)
 	}
 }
 

@@ -31,6 +31,8 @@ type lines struct {
 	count int
 	// transcoded tells that the file is not in UTF-8.
 	transcoded bool
+	// hasCharset tells that the user has named an encoding other than UTF-8.
+	hasCharset bool
 	// window is the part of in's buffer that has not been used.
 	window []byte
 }
@@ -54,6 +56,7 @@ func newLines(r io.Reader, charset encoding.Encoding) (*lines, error) {
 	return &lines{
 		in:         bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(charset.NewDecoder())), sampleSize),
 		transcoded: startsWith("\xff\xfe") || startsWith("\xfe\xff") || charset != encoding.Nop && !startsWith("\ufeff"),
+		hasCharset: charset != encoding.Nop,
 	}, nil
 }
 
@@ -138,7 +141,7 @@ func (l *lines) checkDecoding(line []byte) error {
 
 // byteOrderMark returns the mark with which a copy in UTF-8 is read right under the file's --encoding.
 func (l *lines) byteOrderMark() string {
-	if l.transcoded {
+	if l.transcoded || l.hasCharset {
 		return "\ufeff"
 	}
 	return ""

@@ -66,6 +66,10 @@ func TestColumnsAreMatchedByName(t *testing.T) {
 	assert.Equal(t, [][]any{{"7", nil, "x"}, {nil, "1.5", nil}}, drain(source))
 	assert.EqualError(t, source.Err(), `line 3: the table has no column "other"; it has "id", "net_price", "note"`)
 
+	source = sourceOf(t, `{"id":7}`+"\n"+`{"note":null}`, table)
+	drain(source)
+	assert.Equal(t, []string{`the file has no values for "net_price"`}, source.Notes())
+
 	for header, want := range map[string]string{"id,ID": `"ID" twice`, "id,Day": "--partition", "id,x": `no column "x"`} {
 		_, err := NewTextSource(open(t, header), table, Options{})
 		assert.ErrorContains(t, err, want)

@@ -36,7 +36,9 @@ type Source struct {
 	options Options
 	columns []hivetype.Member
 	missing []hivetype.Member
-	values  []any
+	// named tells which columns some record has had a key for. It is nil for a file with a header.
+	named  []bool
+	values []any
 	// count is how many rows have been yielded, of which some were then refused.
 	count, refused int64
 	err            error
@@ -191,8 +193,14 @@ func (s *Source) Accepted() int64 { return s.count - s.refused }
 // Notes tells what has been made of the rows so far, where a user might expect otherwise.
 func (s *Source) Notes() []string {
 	notes := s.options.Spelling.Notes()
-	if len(s.missing) > 0 {
-		notes = append(notes, "the file has no values for "+listNames(s.missing))
+	missing := slices.Clone(s.missing)
+	for i, isNamed := range s.named {
+		if !isNamed && s.count > 0 && s.isAtEnd() {
+			missing = append(missing, s.columns[i])
+		}
+	}
+	if len(missing) > 0 {
+		notes = append(notes, "the file has no values for "+listNames(missing))
 	}
 	return notes
 }

@@ -18,7 +18,7 @@ func NewTextSource(file datafile.Reader, target Target, options Options) (_ *Sou
 		return s, err
 	}
 	s.columns, rows.placer = target.Columns(), &placer{target: target}
-	s.values = make([]any, len(s.columns))
+	s.values, s.named = make([]any, len(s.columns)), make([]bool, len(s.columns))
 	return s, nil
 }
 
@@ -43,6 +43,11 @@ func (r *textRows) next(values []any) (fault, err error) {
 			return fault, nil
 		}
 		clear(values)
+		for _, at := range r.places {
+			if at != noColumn {
+				r.source.named[at] = true
+			}
+		}
 	}
 	for i, value := range r.record.Values {
 		at := r.places[i]
