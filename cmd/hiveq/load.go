@@ -117,6 +117,9 @@ func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Opti
 	description, err := metadata.Describe(metadata.WithoutTotals(ctx), conn, l.table)
 	switch isMissing := errors.Is(err, metadata.ErrNoTable); {
 	case isMissing && l.create:
+		if err := checkDatabase(ctx, conn, l.table.Schema); err != nil {
+			return options, err
+		}
 		l.console.showProgress("reading for types")
 		survey, err := l.readForNewTable(ctx, rules)
 		if err != nil {
@@ -132,6 +135,8 @@ func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Opti
 	case l.create:
 		return options, fmt.Errorf("%s exists already: without --create the rows are added to it, "+
 			"and with --overwrite they replace its own", l.name)
+	case description.Type == metadata.TableTypeView, description.Type == metadata.TableTypeMaterializedView:
+		return options, fmt.Errorf("%s is a view: load the table that it reads", l.name)
 	}
 	if options.Partition, err = orderedSpec(l.partition, description.PartitionKeys); err != nil {
 		return options, err
@@ -140,6 +145,18 @@ func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Opti
 		l.values.PartitionKeys = append(l.values.PartitionKeys, key.Name)
 	}
 	return options, l.inFile(l.readForTable(ctx, targetOf(description, options.Partition, rules)))
+}
+
+// checkDatabase finds a missing database before the file is read, and under --dry-run too.
+func checkDatabase(ctx context.Context, conn *sql.Conn, name string) error {
+	if name == "" {
+		return nil
+	}
+	found, err := metadata.Schemas(ctx, conn, metadata.Name(name))
+	if err == nil && len(found) == 0 {
+		return fmt.Errorf("there is no database %q, and --create makes only the table", name)
+	}
+	return err
 }
 
 // orderedSpec puts the values of --partition in the order of the table's keys.
@@ -206,8 +223,12 @@ func (l *loader) startRejecting(ctx context.Context) (err error) {
 	return err
 }
 
-// checkBeforePublishing stops a load whose rejected rows are not safe, or that would empty a table by mistake.
+// checkBeforePublishing stops a load whose file has changed, whose rejected rows
+// are not safe, or that would empty a table by mistake.
 func (l *loader) checkBeforePublishing() error {
+	if err := l.input.checkUnchanged(); err != nil {
+		return err
+	}
 	if l.rejected != nil {
 		if err := l.rejected.finish(); err != nil {
 			return err
@@ -217,7 +238,7 @@ func (l *loader) checkBeforePublishing() error {
 	case l.source.Accepted() > 0:
 	case l.rejected != nil && l.rejected.count > 0:
 		return fmt.Errorf("every row was rejected, and is in %s", l.rejects)
-	case l.overwrite && l.format == jsonLinesFile:
+	case l.overwrite && (l.format == jsonLinesFile || l.text.NoHeader): // No header shows that the export ran.
 		return errors.New("the file is empty, as a failed export leaves it; to empty the table, use TRUNCATE TABLE")
 	}
 	return nil

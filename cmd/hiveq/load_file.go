@@ -50,6 +50,20 @@ func openInput(ctx context.Context, c *console, path string) (_ *inputFile, err 
 	return in, nil
 }
 
+// checkUnchanged refuses a file that was written to after it was opened. Its
+// rows may then have ended early, or come from two versions of it.
+func (in *inputFile) checkUnchanged() error {
+	file, isFile := in.stream.(*os.File)
+	if !isFile || !in.info.Mode().IsRegular() {
+		return nil
+	}
+	now, err := file.Stat()
+	if err == nil && (now.Size() != in.info.Size() || !now.ModTime().Equal(in.info.ModTime())) {
+		return errors.New("the file changed while it was read: load it once it is complete, or load a copy")
+	}
+	return err
+}
+
 func (in *inputFile) close() {
 	for _, closer := range in.closers {
 		closer()

@@ -60,6 +60,12 @@ func TestLoad(t *testing.T) {
 	const header, good, bad = "shop,price,N\n", "7,1.25,1\n", "7,\"1\n\",300\n7,19.999,3\nx,1,4\n"
 	path, rejects := dataFile(t, "a.csv", header+good+bad), filepath.Join(t.TempDir(), "bad.csv")
 
+	t.Run("a dry run finds a target that takes no rows", func(t *testing.T) {
+		testhive.Exec(t, hive.DB, "CREATE VIEW seen AS SELECT * FROM sales")
+		assert.Contains(t, load(t, exitFailure, "seen", path, "--dry-run"), "seen is a view")
+		assert.Contains(t, load(t, exitFailure, hive.Name+"_not.t", path, "--create", "--dry-run"), "there is no database")
+		load(t, exitOK, strings.ToUpper(hive.Name)+".t", path, "--create", "--dry-run")
+	})
 	t.Run("a cell that does not fit", func(t *testing.T) {
 		assert.Equal(t, path+`:3: column "n" (tinyint): "300" does not fit: the range is -128 to 127`+"\n"+
 			"No rows were loaded into sales.\n",

@@ -11,8 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/hiveq/hiveq/cmd/hiveq/internal/ingest"
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/quoting"
 )
 
 // dataFile writes a file of a given name in a new directory.
@@ -105,6 +110,46 @@ func TestASpooledStreamIsReadTwiceAndLeavesNoFile(t *testing.T) {
 	left, err := os.ReadDir(scratch)
 	require.NoError(t, err)
 	assert.Empty(t, left)
+}
+
+func TestAFileThatChangesWhileItIsReadIsNotPublished(t *testing.T) {
+	for _, content := range []string{"a\n1", "a\n12\n3\n", "a\n34\n"} {
+		path := dataFile(t, "a.csv", "a\n12\n")
+		require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+		l := loaderOf(t, path)
+		require.NoError(t, l.checkBeforePublishing())
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+		assert.ErrorContains(t, l.checkBeforePublishing(), "changed while it was read", content)
+	}
+}
+
+func TestOnlyAFileWithAHeaderMayEmptyATable(t *testing.T) {
+	for _, l := range []*loader{
+		loaderOf(t, dataFile(t, "a.jsonl", "\n"), "--overwrite"),
+		loaderOf(t, dataFile(t, "a.csv", ""), "--overwrite", "--no-header"),
+	} {
+		require.False(t, l.source.Next())
+		assert.ErrorContains(t, l.checkBeforePublishing(), "the file is empty")
+	}
+	l := loaderOf(t, dataFile(t, "a.csv", "a\n"), "--overwrite")
+	require.False(t, l.source.Next())
+	assert.NoError(t, l.checkBeforePublishing())
+}
+
+// loaderOf returns a load that is about to read its first row, for a table with the one column a.
+func loaderOf(t *testing.T, path string, args ...string) *loader {
+	t.Helper()
+	cmd := &cobra.Command{}
+	l := &loader{loadFlags: addLoadFlags(cmd), console: &console{}}
+	require.NoError(t, cmd.ParseFlags(args))
+	require.NoError(t, l.settle(path, cmd.Flags().Changed))
+	var err error
+	l.input, err = openInput(t.Context(), l.console, path)
+	require.NoError(t, err)
+	t.Cleanup(l.input.close)
+	columns := []hivetype.Member{{Name: "a", Type: hivetype.Type{Kind: hivetype.KindString}}}
+	require.NoError(t, l.readForTable(t.Context(), ingest.NewTable(columns, nil, quoting.Rules{})))
+	return l
 }
 
 func TestAnInterruptEndsAWaitForInput(t *testing.T) {
