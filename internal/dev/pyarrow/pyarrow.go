@@ -41,8 +41,8 @@ func Read(t *testing.T, file string) (columns []Column) {
 	return columns
 }
 
-// Samples has pyarrow write files with columns of every type, in the format "arrow" or
-// "parquet". It returns the columns of each file, by its path.
+// Samples has pyarrow write files with columns of every type, in the format "arrow" or "parquet",
+// or for "checksums" Parquet files whose pages have them. It returns the columns of each file, by its path.
 func Samples(t *testing.T, format string) (files map[string][]Column) {
 	t.Helper()
 	judge(t, &files, format, t.TempDir())

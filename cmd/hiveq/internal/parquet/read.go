@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 // ReaderAtSeeker is a file that can be read at any place, such as an os.File or a bytes.Reader.
 type ReaderAtSeeker = parquet.ReaderAtSeeker
 
-// A record has at most recordRows rows, and fewer if that many would be more than recordBytes in the file.
+// A record has at most recordRows rows, and fewer if that many would be more than about recordBytes.
 const (
 	recordRows  = 1024
 	recordBytes = 4 << 20
@@ -36,11 +37,14 @@ func Open(ctx context.Context, source ReaderAtSeeker) (_ array.RecordReader, err
 	}
 	properties := parquet.NewReaderProperties(allocator)
 	properties.BufferedStreamEnabled = true // Otherwise a whole row group is read at once.
+	// pyarrow ends a page only after 1024 values, so large ones pass the library's own limits.
+	properties.MaxCompressedPageSize = min(footer.plain.GetSourceFileSize(), maxBuffer)
+	properties.MaxUncompressedPageSize = maxBuffer
 	plain, err := file.NewParquetReader(source, file.WithReadProps(properties), file.WithMetadata(footer.plain))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	r := &reader{ctx: ctx}
+	r := &reader{ctx: ctx, source: source}
 	r.references.Store(1)
 	// The library starts goroutines only if asked to read in parallel, and a panic in one could not be caught.
 	if r.file, err = pqarrow.NewFileReader(plain, pqarrow.ArrowReadProperties{Parallel: false}, allocator); err != nil {
@@ -57,6 +61,7 @@ func Open(ctx context.Context, source ReaderAtSeeker) (_ array.RecordReader, err
 type reader struct {
 	ctx         context.Context
 	references  atomic.Int64
+	source      ReaderAtSeeker
 	file        *pqarrow.FileReader
 	conversions []conversion
 	schema      *arrow.Schema
@@ -84,6 +89,9 @@ func (r *reader) Release() {
 func (r *reader) Next() bool {
 	if r.record = nil; r.err == nil {
 		r.record, r.err = r.read()
+		if r.err != nil { // Work that a cancel has cut short is no sign of damage.
+			r.err = cmp.Or(r.ctx.Err(), r.err)
+		}
 	}
 	return r.record != nil
 }
@@ -109,12 +117,12 @@ func (r *reader) read() (_ arrow.RecordBatch, err error) {
 	if r.rowsLeft -= record.NumRows(); r.rowsLeft < 0 {
 		return nil, damaged(errRowCount)
 	}
-	for _, column := range record.Columns() {
+	for i, column := range record.Columns() {
 		if int64(column.Len()) != record.NumRows() {
 			return nil, damaged(errRowCount)
 		}
 		if err := array.ValidateFull(column); err != nil {
-			return nil, damaged(err)
+			return nil, damaged(fmt.Errorf("column %q: %w", record.ColumnName(i), err))
 		}
 	}
 	return convertRecord(record, r.conversions, r.schema)
@@ -129,6 +137,18 @@ func (r *reader) openGroup() (err error) {
 		return nil
 	}
 	rowBytes := max(group.TotalByteSize()/r.rowsLeft, 1)
+	for i := range group.NumColumns() {
+		chunk, err := group.ColumnChunk(i)
+		if err != nil {
+			return err
+		}
+		entrySize, err := inspectPages(r.ctx, r.source, chunk)
+		if err != nil {
+			return fmt.Errorf("column %q: %w", chunk.PathInSchema(), err)
+		}
+		// The file has a dictionary's value once, and a record has it wherever it is used.
+		rowBytes += min(entrySize, recordBytes) * min(max(chunk.NumValues()/r.rowsLeft, 1), recordBytes)
+	}
 	r.file.Props.BatchSize = min(max(recordBytes/rowBytes, 1), recordRows)
 	r.group, err = r.file.GetRecordReader(r.ctx, nil, []int{r.nextGroup - 1})
 	return err

@@ -140,6 +140,52 @@ func TestADamagedFileNeitherPanicsNorLosesRows(t *testing.T) {
 	}
 }
 
+func TestAPageThatFailsItsChecksumIsRefused(t *testing.T) {
+	for path := range pyarrow.Samples(t, "checksums") {
+		content, err := os.ReadFile(path)
+		require.NoError(t, err)
+		rows, err := readAll(t.Context(), content)
+		require.NoError(t, err)
+		require.Len(t, rows, 3)
+		for _, value := range []string{"first", "third"} {
+			_, err := readAll(t.Context(), bytes.Replace(content, []byte(value), []byte("other"), 1))
+			assert.ErrorContains(t, err, `column "c": a page does not match its checksum`, path)
+		}
+	}
+}
+
+func TestLargeValuesAreReadAFewAtATime(t *testing.T) {
+	for name, c := range map[string]struct {
+		rows, size int
+		dictionary bool
+	}{
+		"one value of a dictionary, many times": {40, 1 << 20, true},
+		"a page above the library's limit":      {1, 65 << 20, false},
+	} {
+		builder := array.NewBinaryBuilder(memory.DefaultAllocator, arrow.BinaryTypes.Binary)
+		builder.Append(make([]byte, c.size))
+		fields := arrow.NewSchema([]arrow.Field{{Name: "b", Type: arrow.BinaryTypes.Binary}}, nil)
+		record := array.NewRecordBatch(fields, []arrow.Array{builder.NewArray()}, 1)
+		var content bytes.Buffer
+		writer, err := pqarrow.NewFileWriter(fields, &content, library.NewWriterProperties(library.WithStats(false),
+			library.WithDictionaryDefault(c.dictionary), library.WithDictionaryPageSizeLimit(8<<20)), pqarrow.DefaultWriterProps())
+		require.NoError(t, err)
+		for range c.rows {
+			require.NoError(t, writer.WriteBuffered(record))
+		}
+		require.NoError(t, writer.Close())
+
+		records, err := parquet.Open(t.Context(), bytes.NewReader(content.Bytes()))
+		require.NoError(t, err)
+		read := 0
+		for ; records.Next(); read += int(records.RecordBatch().NumRows()) {
+			assert.LessOrEqual(t, records.RecordBatch().NumRows(), int64(4), name)
+		}
+		require.NoError(t, records.Err(), name)
+		assert.Equal(t, c.rows, read, name)
+	}
+}
+
 // damage changes a byte, or writes a huge count in one of the forms that a file has them in.
 func damage(random *rand.Rand, sound []byte) []byte {
 	changes := [][]byte{{byte(random.Uint32())}, {0xfe, 0xff, 0xff, 0xff, 0x07}, {0xff, 0xff, 0xff, 0x7f}, []byte("//9/")}
@@ -153,8 +199,13 @@ func FuzzOpen(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if _, err := readAll(t.Context(), content); err != nil {
-			require.NotEmpty(t, err.Error())
+		rows, err := readAll(t.Context(), content)
+		if err != nil {
+			return
+		}
+		// Open has passed the footer, so the library can be trusted with its counts.
+		if footer, err := file.NewParquetReader(bytes.NewReader(content)); err == nil {
+			require.Len(t, rows, int(footer.NumRows()))
 		}
 	})
 }

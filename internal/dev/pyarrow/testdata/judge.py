@@ -1,8 +1,9 @@
 """Reads and writes files with pyarrow, and prints their columns as JSON. Package pyarrow runs it.
 
-judge.py read FILE          the columns of a Parquet file
-judge.py arrow DIRECTORY    writes samples of every type as an Arrow stream
-judge.py parquet DIRECTORY  writes them as Parquet files, with various options
+judge.py read FILE            the columns of a Parquet file
+judge.py arrow DIRECTORY      writes samples of every type as an Arrow stream
+judge.py parquet DIRECTORY    writes them as Parquet files, with various options
+judge.py checksums DIRECTORY  writes small uncompressed Parquet files whose pages have checksums
 """
 
 import json
@@ -186,10 +187,22 @@ def write_parquet(directory):
     return files
 
 
+def write_checksums(directory):
+    column = pa.array(["first", "second", "third"])
+    files = {}
+    for version, has_dictionary in ("1.0", True), ("1.0", False), ("2.0", False):
+        path = os.path.join(directory, f"pages-{version}-{has_dictionary}.parquet")
+        pq.write_table(pa.table({"c": column}), path, compression="none", write_statistics=False, write_page_checksum=True,
+                       data_page_version=version, use_dictionary=has_dictionary, write_batch_size=1, data_page_size=1)
+        files[path] = [describe("c", column, "string")]
+    return files
+
+
 def read(path):
     table = pq.read_table(path)
     table.validate(full=True)
     return [describe(name, column) for name, column in zip(table.column_names, table.columns)]
 
 
-json.dump({"read": read, "arrow": write_arrow, "parquet": write_parquet}[sys.argv[1]](sys.argv[2]), sys.stdout)
+commands = {"read": read, "arrow": write_arrow, "parquet": write_parquet, "checksums": write_checksums}
+json.dump(commands[sys.argv[1]](sys.argv[2]), sys.stdout)
