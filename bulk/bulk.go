@@ -10,8 +10,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/partition"
 	"github.com/hiveq/hiveq/quoting"
 	"github.com/hiveq/hiveq/rewrite"
@@ -63,9 +66,11 @@ const (
 	Publishing
 )
 
-// CopyFrom loads the rows of source into some columns of a table. With no columns it takes those of
-// a [NamedSource], or else all of the table's. It returns how many rows are in the table because
-// of it, also with an error; under [Options.DryRun], how many would be.
+// CopyFrom loads the rows of source into some columns of a table. It returns how many rows are
+// in the table because of it, also with an error; under [Options.DryRun], how many would be.
+//
+// columns names the values of a row, in order. Without it, they are those of a [NamedSource], or else all of
+// the table's. It may rename a NamedSource's columns, but a name that the source has in another place is an error.
 //
 // A value that its column would not give back is a [*rewrite.ValueError], whose Row counts the source's
 // rows from 1. If the error matches ErrOutcomeUnknown of package driver, the rows may be in the table.
@@ -109,6 +114,13 @@ func (o Options) check() error {
 	case o.Create != nil && len(o.Create) == 0:
 		return errors.New("hiveq: a new table needs a column")
 	}
+	seen := map[string]bool{}
+	for _, entry := range o.Partition {
+		if seen[quoting.Fold(entry.Key)] {
+			return fmt.Errorf("hiveq: the partition of the load has its key %s twice", quoting.Ident(entry.Key))
+		}
+		seen[quoting.Fold(entry.Key)] = true
+	}
 	return nil
 }
 
@@ -118,14 +130,34 @@ func columnsOf(source Source, given []string) ([]string, error) {
 	switch {
 	case source == nil:
 		return nil, errors.New("hiveq: the load has no source")
-	case len(given) > 0:
-		return given, nil
-	case !isNamed:
+	case !isNamed && len(given) == 0:
 		return nil, nil
+	case !isNamed:
+		return given, nil
 	}
 	names, err := named.Columns()
-	if err == nil && len(names) == 0 {
-		err = errors.New("hiveq: the source has no columns")
+	switch {
+	case err != nil:
+		return nil, err
+	case len(names) == 0:
+		return nil, errors.New("hiveq: the source has no columns")
+	case len(given) == 0:
+		return names, nil
 	}
-	return names, err
+	return given, checkRenaming(names, given)
+}
+
+// checkRenaming refuses a list that looks as if it picked a source's columns by name. Values would land in the wrong ones.
+func checkRenaming(names, given []string) error {
+	if len(given) != len(names) {
+		return fmt.Errorf("hiveq: the list of columns has %s, and the source has %d", binding.Count(len(given), "name"), len(names))
+	}
+	for i, name := range given {
+		isSame := func(other string) bool { return quoting.Fold(other) == quoting.Fold(name) }
+		if at := slices.IndexFunc(names, isSame); at >= 0 && !isSame(names[i]) {
+			return fmt.Errorf("hiveq: %s is column %d in the list and %d in the source; pass no list to match columns by name",
+				quoting.Ident(name), i+1, at+1)
+		}
+	}
+	return nil
 }

@@ -29,6 +29,11 @@ func pin(ctx context.Context, db DB) (pinned, error) {
 		return pinned{DB: db}, nil
 	}
 	conn, err := pool.Conn(ctx)
+	if limited, ok := db.(interface{ Stats() sql.DBStats }); ok && err != nil {
+		if stats := limited.Stats(); stats.MaxOpenConnections > 0 && stats.InUse >= stats.MaxOpenConnections {
+			err = fmt.Errorf("hiveq: the load found no free connection; a source that reads from the same pool holds one: %w", err)
+		}
+	}
 	return pinned{conn, conn}, err
 }
 

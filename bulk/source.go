@@ -1,15 +1,10 @@
 package bulk
 
 import (
-	"database/sql"
 	"fmt"
 	"iter"
 	"reflect"
-	"strings"
-	"time"
-	"unicode/utf8"
 
-	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/sql/fields"
 	"github.com/hiveq/hiveq/internal/sql/literal"
 )
@@ -121,58 +116,4 @@ func (s *structSource[T]) stop() {
 	if s.end != nil {
 		s.end()
 	}
-}
-
-// SQLRows returns a source of a query's rows, from any database. The caller closes them.
-//
-// A DATE keeps its day, and a TIMESTAMP or a DATETIME that the other driver returns in
-// UTC keeps its clock reading, whatever the location of the connection to Hive.
-func SQLRows(rows *sql.Rows) NamedSource { return &sqlSource{Rows: rows} }
-
-type sqlSource struct {
-	*sql.Rows
-	typeNames       []string
-	values, targets []any
-}
-
-func (s *sqlSource) Values() ([]any, error) {
-	if s.values == nil {
-		types, err := s.ColumnTypes()
-		if err != nil {
-			return nil, err
-		}
-		s.values = make([]any, len(types))
-		for i, t := range types {
-			s.typeNames, s.targets = append(s.typeNames, strings.ToUpper(t.DatabaseTypeName())), append(s.targets, &s.values[i])
-		}
-	}
-	if err := s.Scan(s.targets...); err != nil {
-		return nil, err
-	}
-	for i, value := range s.values {
-		switch value := value.(type) {
-		case []byte:
-			// Some drivers return numbers and text as bytes. A BINARY column gets the same bytes from a string.
-			if value != nil && utf8.Valid(value) {
-				s.values[i] = string(value)
-			}
-		case time.Time:
-			s.values[i] = withoutMadeUpZone(value, s.typeNames[i])
-		}
-	}
-	return s.values, nil
-}
-
-// withoutMadeUpZone drops the zone that a driver has to give a value of a type without one.
-func withoutMadeUpZone(t time.Time, typeName string) any {
-	switch day := hivetype.DateOf(t); typeName {
-	case "DATE", "TIMESTAMP", "DATETIME", "DATETIME2", "SMALLDATETIME":
-		if typeName == "DATE" && t.Equal(day.In(t.Location())) { // in Oracle, a DATE has a time of day
-			return day
-		}
-		if t.Location() == time.UTC {
-			return t.Format(hivetype.TimestampLayout)
-		}
-	}
-	return t
 }
