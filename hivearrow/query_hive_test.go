@@ -52,14 +52,13 @@ var samples = []sample{
 		`{"a b":"1.5","c":"x ","t":1,"s":2,"f":0.1,"d":0.5,"b":false}`},
 }
 
-// Hive 2 has no instants, and cannot insert a union in several rows.
-var newerSamples = []sample{
-	{"timestamp with local time zone", "CAST('2024-11-03 05:30:00.5 UTC' AS TIMESTAMP WITH LOCAL TIME ZONE)",
-		"timestamp[us, tz=UTC]", `"2024-11-03T05:30:00.5Z"`},
-	{"struct<u:uniontype<int,string>>", "named_struct('u', create_union(1, 7, '7'))",
-		"struct<u: sparse_union<field0: type=int32=0, field1: type=utf8=1, null: type=null=2>>",
-		`{"u":[1,"7"]}`},
-}
+// Hive 2 has no instants, and Hive 3 misreads those in the format of the table.
+var instant = sample{"timestamp with local time zone", "CAST('2024-11-03 05:30:00.5 UTC' AS TIMESTAMP WITH LOCAL TIME ZONE)",
+	"timestamp[us, tz=UTC]", `"2024-11-03T05:30:00.5Z"`}
+
+// Hive 2 cannot insert a union in several rows.
+var union = sample{"struct<u:uniontype<int,string>>", "named_struct('u', create_union(1, 7, '7'))",
+	"struct<u: sparse_union<field0: type=int32=0, field1: type=utf8=1, null: type=null=2>>", `{"u":[1,"7"]}`}
 
 // No table holds these.
 var computedSamples = []sample{
@@ -71,9 +70,12 @@ var computedSamples = []sample{
 // createOriginal makes a table of the samples, in a format that holds every type. Its second row is all NULL.
 func createOriginal(t *testing.T, db *sql.DB) []sample {
 	t.Helper()
-	stored := samples
+	stored := slices.Clone(samples)
 	if testhive.AtLeast(t, db, 3, 1) {
-		stored = slices.Concat(samples, newerSamples)
+		stored = append(stored, union)
+	}
+	if testhive.AtLeast(t, db, 4, 0) {
+		stored = append(stored, instant)
 	}
 	var columns []string
 	for i, s := range stored {
@@ -114,11 +116,15 @@ func TestEveryTypeOnHive(t *testing.T) {
 	t.Run("read", func(t *testing.T) {
 		assertSamples(t, db, "SELECT * FROM original", stored, 2)
 		assertSamples(t, db, "SELECT * FROM original LIMIT 0", stored, 0)
+		computed := slices.Clone(computedSamples)
+		if testhive.AtLeast(t, db, 3, 1) {
+			computed = append(computed, instant)
+		}
 		var expressions []string
-		for _, s := range computedSamples {
+		for _, s := range computed {
 			expressions = append(expressions, s.expression)
 		}
-		assertSamples(t, db, "SELECT "+strings.Join(expressions, ", "), computedSamples, 1)
+		assertSamples(t, db, "SELECT "+strings.Join(expressions, ", "), computed, 1)
 	})
 
 	t.Run("copy", func(t *testing.T) {
