@@ -105,7 +105,7 @@ func columns(t *testing.T, namesAndTypes ...string) (members []hivetype.Member) 
 func TestCreate(t *testing.T) {
 	conn := start(t, "")
 	options := bulk.Options{Create: columns(t,
-		"order", "timestamp", "net price", "decimal(9,2)", "code", "varchar(3)", "tags", "map<string,array<int>>")}
+		"order", "timestamp", "net price", "decimal(9,2)", "code", "varchar(3)", "_categories", "map<string,array<int>>")}
 	row := []any{"2024-01-31 12:00:00.5", "19.99", "007", map[string][]int{"a": {1}}}
 
 	_, err := bulk.CopyFrom(t.Context(), conn, target, nil, bulk.Rows([][]any{row, {nil, "x", nil, nil}}), options)

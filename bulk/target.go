@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/hivetype"
@@ -198,6 +199,10 @@ func dynamicPartitions() map[string]string {
 // forWriting returns the context of the statements that write to the table. One task may get all
 // the rows of a load, so it may make as many partitions as the server allows a whole statement.
 func (l *load) forWriting(ctx context.Context) (context.Context, error) {
+	if !l.Unstaged && slices.ContainsFunc(l.Create, looksGenerated) {
+		// No column's name has a dot, so none starts with this label.
+		return driver.WithSettings(ctx, map[string]string{"hive.autogen.columnalias.prefix.label": "."}), nil
+	}
 	if l.dynamicKeys() == nil {
 		return ctx, nil
 	}
@@ -208,6 +213,12 @@ func (l *load) forWriting(ctx context.Context) (context.Context, error) {
 		settings[limit+".pernode"] = most
 	}
 	return driver.WithSettings(ctx, settings), err
+}
+
+// looksGenerated reports whether Hive would take a column's name, as an alias, for one that it made up
+// itself, such as _c0. CREATE TABLE AS would then give the column the name that it has in the stage.
+func looksGenerated(column hivetype.Member) bool {
+	return strings.HasPrefix(quoting.Fold(column.Name), "_c")
 }
 
 // lateTask matches the failure of a step that moves a job's files into the table, or comes after that.
