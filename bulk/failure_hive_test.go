@@ -130,6 +130,11 @@ func TestAPoolGetsNoSessionBackThatHasAStage(t *testing.T) {
 	_, err := bulk.CopyFrom(ctx, db, target, nil, &counting{last: 2}, bulk.Options{Progress: func(bulk.Progress) { cancel() }})
 	require.ErrorIs(t, err, context.Canceled)
 	assertHolds(t, db)
+
+	panicking := bulk.Structs(func(func(struct{ N int }) bool) { panic("no rows today") })
+	assert.PanicsWithValue(t, "no rows today", func() { _, _ = bulk.CopyFrom(t.Context(), db, target, nil, panicking, bulk.Options{}) })
+	require.Zero(t, db.Stats().InUse)
+	assertHolds(t, db)
 }
 
 func TestASourceThatFailsAfterSomeFiles(t *testing.T) {
