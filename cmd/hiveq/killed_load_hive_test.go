@@ -5,10 +5,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"strings"
 	"testing"
 	"time"
 
@@ -19,13 +15,7 @@ import (
 )
 
 func TestAKilledLoadLeavesNothing(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs Unix signals")
-	}
 	hive := testhive.Start(t)
-	command := filepath.Join(t.TempDir(), "hiveq")
-	log, err := exec.CommandContext(t.Context(), "go", "build", "-o", command, ".").CombinedOutput()
-	require.NoError(t, err, "%s", log)
 	testhive.Exec(t, hive.DB, "CREATE TABLE target STORED AS ORC AS SELECT 'old' AS v")
 	scratch := testhive.Query(t, hive.DB, "SELECT '${hiveconf:hive.exec.scratchdir}'")[0][0]
 
@@ -38,10 +28,8 @@ func TestAKilledLoadLeavesNothing(t *testing.T) {
 				err := hive.DB.QueryRowContext(t.Context(), "dfs -ls "+scratch+"/*/*/_tmp_space.db/*/*"+extension).Scan(&listing)
 				return err == nil
 			}
-			var stderr strings.Builder
-			cmd := exec.CommandContext(t.Context(), command, "load", "target", "-", "--format", "csv", "--overwrite")
 			dsn := withKeys(hive.DSN, "max_statement_size=1000000&hiveconf.hive.output.file.extension="+extension)
-			cmd.Env, cmd.Stderr = append(os.Environ(), dsnVariable+"="+dsn), &stderr
+			cmd, stderr := process(t, dsn, "load", "target", "-", "--format", "csv", "--overwrite")
 			pipe, err := cmd.StdinPipe()
 			require.NoError(t, err)
 			require.NoError(t, cmd.Start())

@@ -54,6 +54,8 @@ type sampleTable struct {
 	// dsnKeys are for the export and the load. The tables are filled and compared without them.
 	dsnKeys string
 	columns []sampleColumn
+	// forms are the ones of exportForms that have a case of their own for this table.
+	forms []string
 }
 
 func everyTypeTable(version quoting.Version) sampleTable {
@@ -81,12 +83,13 @@ func everyTypeTable(version quoting.Version) sampleTable {
 	for i, typeName := range types {
 		columns = append(columns, sampleColumn{name: fmt.Sprint("c", i), typeName: typeName})
 	}
-	return sampleTable{name: "every_type", storage: "ORC", columns: columns}
+	return sampleTable{name: "every_type", storage: "ORC", columns: columns, forms: exportForms}
 }
 
 // zonedTable is exported in a location that skips one of its readings and repeats another.
 func zonedTable(version quoting.Version) sampleTable {
 	table := sampleTable{name: "zoned", storage: "SEQUENCEFILE", dsnKeys: "location=America/New_York"}
+	table.forms = []string{"a.parquet", "a.csv", "nested.jsonl --nested"}
 	readings := []any{"2024-03-10 02:30:00", "2024-11-03 01:30:00.000000001"}
 	table.columns = []sampleColumn{
 		{name: "reading", typeName: "timestamp", edges: readings},
@@ -113,7 +116,7 @@ func TestExportThenLoadReproducesATable(t *testing.T) {
 	// Hive 4 cannot sort instants by partition in a vectorized job.
 	filler := testhive.Open(t, hive.DSN, "hiveconf.hive.vectorized.execution.enabled=false&"+
 		"hiveconf.hive.exec.dynamic.partition.mode=nonstrict&hiveconf.hive.variable.substitute=false")
-	oneColumn := sampleTable{name: "one_column", storage: "ORC", columns: []sampleColumn{
+	oneColumn := sampleTable{name: "one_column", storage: "ORC", forms: []string{"a.csv"}, columns: []sampleColumn{
 		{name: "a;b", typeName: "string", edges: append([]any{nil, nil}, edgeTexts...)},
 	}}
 	for _, table := range []sampleTable{everyTypeTable(version), zonedTable(version), oneColumn} {
@@ -125,7 +128,7 @@ func TestExportThenLoadReproducesATable(t *testing.T) {
 			require.Len(t, want, len(rows))
 
 			dsn := withKeys(hive.DSN, table.dsnKeys)
-			for i, form := range exportForms {
+			for i, form := range table.forms {
 				t.Run(form, func(t *testing.T) {
 					words, copyName := strings.Fields(form), fmt.Sprint(table.name, i)
 					path := filepath.Join(t.TempDir(), words[0])
