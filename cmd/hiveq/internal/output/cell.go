@@ -57,7 +57,8 @@ func Float(f float64) Cell {
 		return Cell{kindQuotedNumber, "Infinity"}
 	case math.IsInf(f, -1):
 		return Text("-Infinity") // which a spreadsheet takes for a formula
-	case size != 0 && (size < 1e-6 || size >= 1e21):
+	case size != 0 && (size < 1e-6 || size >= 1e16):
+		// Padded with zeros, a large one would be read as an integer that it does not equal.
 		return Cell{kindNumber, strconv.FormatFloat(f, 'e', -1, 64)}
 	}
 	return Cell{kindNumber, strconv.FormatFloat(f, 'f', -1, 64)}

@@ -45,6 +45,8 @@ func TestValuesInJSON(t *testing.T) {
 		{output.Float(math.Inf(1)), `"Infinity"`},
 		{output.Float(math.Inf(-1)), `"-Infinity"`},
 		{output.Float(1234567.5), `1234567.5`},
+		{output.Float(1 << 53), `9007199254740992`},
+		{output.Float(1 << 60), `1.152921504606847e+18`},
 		{output.Float(1e300), `1e+300`},
 		{output.Bool(true), `true`},
 		{output.Cell{}, `null`},
