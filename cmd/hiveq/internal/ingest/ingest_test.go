@@ -118,6 +118,15 @@ func TestASurveyReadsTheWholeFile(t *testing.T) {
 	assert.Regexp(t, `^line 2: column "b": "2,5" needs a flag: .*--type "b=string"`, err)
 }
 
+func TestANewTableHasNoTypeThatORCLacks(t *testing.T) {
+	const zoned = "timestamp with local time zone"
+	file := tableOf(t, "a:"+zoned+",b:map<int,array<"+zoned+">>,c:timestamp").Columns()
+	survey := &Survey{Rules: orc}
+	require.NoError(t, survey.Adopt(file))
+	assert.Equal(t, tableOf(t, "a:timestamp,b:map<int,array<timestamp>>,c:timestamp").Columns(), survey.Columns())
+	assert.Regexp(t, `^instants .*\|instants .*\|$`, strings.Join(survey.Remarks(), "|"))
+}
+
 func TestRejectedRowsAreAsTheFileHadThem(t *testing.T) {
 	file := open(t, "sep=;\nid;price\n1;1.5\n\"2\n\";1.999\r\n3\nx;2\n5;5")
 	source, err := NewTextSource(file, tableOf(t, "id:int,price:decimal(6,2)"), Options{})

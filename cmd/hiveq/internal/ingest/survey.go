@@ -32,6 +32,8 @@ type Survey struct {
 type finding struct {
 	name  string
 	types cells.Inference
+	// hasInstants tells that the file's own type has a zone, which the table's lacks.
+	hasInstants bool
 	// place is its index among those found, and later among the table's columns.
 	place int
 }
@@ -79,7 +81,24 @@ func (s *Survey) Adopt(columns []hivetype.Member) error {
 	if _, err := s.Place(names); err != nil {
 		return err
 	}
-	return s.name(func(i int) (hivetype.Type, error) { return columns[i].Type, nil }, func(int) bool { return true })
+	typeOf := func(i int) (t hivetype.Type, _ error) {
+		t, s.found[i].hasInstants = withoutZones(columns[i].Type)
+		return t, nil
+	}
+	return s.name(typeOf, func(int) bool { return true })
+}
+
+// withoutZones puts TIMESTAMP for each TIMESTAMP WITH LOCAL TIME ZONE, which Hive cannot read from ORC.
+func withoutZones(t hivetype.Type) (_ hivetype.Type, isChanged bool) {
+	if t.Kind == hivetype.KindTimestampLocalTZ {
+		return hivetype.Type{Kind: hivetype.KindTimestamp}, true
+	}
+	t.Members = slices.Clone(t.Members)
+	for i, member := range t.Members {
+		plain, hadZone := withoutZones(member.Type)
+		t.Members[i].Type, isChanged = plain, isChanged || hadZone
+	}
+	return t, isChanged
 }
 
 func (s *Survey) settle() error {
@@ -114,6 +133,9 @@ func (s *Survey) name(typeOf func(int) (hivetype.Type, error), isUsed func(int) 
 			}
 			if why := f.types.WhyText(); why != "" {
 				remarks = append(remarks, "text, as "+why)
+			}
+			if f.hasInstants {
+				remarks = append(remarks, "instants in the file, kept as clock readings in the DSN's location")
 			}
 		}
 		f.place = len(s.columns)
@@ -154,7 +176,7 @@ func errUnclear(column string, err error) error {
 // Columns implements [Target].
 func (s *Survey) Columns() []hivetype.Member { return s.columns }
 
-// Remarks returns, for each column, how its name was changed and why it is text. A remark may be empty.
+// Remarks returns, for each column, how its name or type was changed and why it is text. A remark may be empty.
 func (s *Survey) Remarks() []string { return s.remarks }
 
 // Place implements [Target]. Until the columns are settled, a new name makes a new one.
