@@ -2,6 +2,7 @@ package bulk_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"math"
 	"slices"
 	"testing"
@@ -54,12 +55,15 @@ func TestOneTaskMayMakeAllOfAStatementsPartitions(t *testing.T) {
 	assertHolds(t, conn, []string{"1", "1"}, []string{"2", "2"}, []string{"3", "3"})
 }
 
+const acid = "hiveconf.hive.support.concurrency=true&hiveconf.hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager"
+
+var storages = map[string]string{
+	"text": "",
+	"acid": "CLUSTERED BY (a) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
+}
+
 func TestOverwrite(t *testing.T) {
-	const acid = "hiveconf.hive.support.concurrency=true&hiveconf.hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager"
-	for name, storage := range map[string]string{
-		"text": "",
-		"acid": "CLUSTERED BY (a) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
-	} {
+	for name, storage := range storages {
 		t.Run(name, func(t *testing.T) {
 			conn := start(t, acid, "CREATE TABLE t (a INT, b STRING) "+storage)
 			mustLoad(t, conn, nil, bulk.Options{}, []any{1, "old"}, []any{2, "old"})
@@ -78,6 +82,24 @@ func TestOverwrite(t *testing.T) {
 	}
 }
 
+func TestOverwritingWithNoRowsEmptiesOnlyTheNamedPartition(t *testing.T) {
+	for name, storage := range storages {
+		t.Run(name, func(t *testing.T) {
+			conn := start(t, acid, "CREATE TABLE t (a INT) PARTITIONED BY (p INT) "+storage)
+			if name == "acid" && !testhive.AtLeast(t, testhive.Start(t).DB, 3, 0) {
+				_, err := bulk.CopyFrom(t.Context(), conn, target, nil, bulk.Rows(nil), bulk.Options{Overwrite: true})
+				require.ErrorContains(t, err, "INSERT OVERWRITE not allowed")
+				return
+			}
+			mustLoad(t, conn, nil, bulk.Options{}, []any{1, 1}, []any{2, 2})
+			for _, spec := range []partition.Spec{nil, {{Key: "p", Value: "1"}}, {{Key: "p", Value: "3"}}} {
+				mustLoad(t, conn, nil, bulk.Options{Overwrite: true, Partition: spec})
+			}
+			assertHolds(t, conn, []string{"2", "2"})
+		})
+	}
+}
+
 func TestAColumnThatTheRowsLackGetsItsDefault(t *testing.T) {
 	hive := testhive.Start(t)
 	if !testhive.AtLeast(t, hive.DB, 3, 0) {
@@ -85,7 +107,7 @@ func TestAColumnThatTheRowsLackGetsItsDefault(t *testing.T) {
 		require.Error(t, err, "Hive 2 has no defaults")
 		return
 	}
-	conn := start(t, "hiveconf.hive.support.concurrency=true&hiveconf.hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
+	conn := start(t, acid,
 		"CREATE TABLE t (a INT, b STRING DEFAULT 'none') STORED AS ORC TBLPROPERTIES ('transactional'='true')")
 	mustLoad(t, conn, []string{"a"}, bulk.Options{}, []any{1})
 	_, err := bulk.CopyFrom(t.Context(), conn, target, []string{"a"}, &counting{last: 1}, bulk.Options{Overwrite: true})
@@ -140,7 +162,7 @@ func TestWhatIsWrongWithALoadIsFoundBeforeItsFirstRow(t *testing.T) {
 		want    string
 	}{
 		{"absent", nil, bulk.Options{}, "reading the definition of `absent`"},
-		{"v", nil, bulk.Options{}, "view cannot be used as target"},
+		{"v", nil, bulk.Options{}, "it is a view"},
 		{"headed", nil, bulk.Options{}, "skip.header.line.count=1"},
 		{"t", []string{"n", "m"}, bulk.Options{}, "it has no column `m`"},
 		{"t", []string{"n", "N"}, bulk.Options{}, "its column `N` twice"},
@@ -158,6 +180,21 @@ func TestWhatIsWrongWithALoadIsFoundBeforeItsFirstRow(t *testing.T) {
 		assert.Zero(t, source.n, c.want)
 	}
 	assert.Len(t, testhive.Query(t, conn, "SHOW TABLES"), 3)
+}
+
+func TestARowTooLargeForAStatementIsRefusedByItsNumber(t *testing.T) {
+	const limit = 30_000
+	conn := start(t, fmt.Sprint("max_statement_size=", 3*limit), "CREATE TABLE t (n INT, b BINARY) STORED AS ORC")
+	noise := func(size int) []byte {
+		bytes := make([]byte, size)
+		_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(bytes)
+		return bytes
+	}
+	rows := [][]any{{1, noise(limit * 2 / 3)}, {2, noise(limit - 10)}, {3, noise(limit + 1)}}
+	_, err := bulk.CopyFrom(t.Context(), conn, target, nil, bulk.Rows(rows), bulk.Options{DryRun: true})
+	require.ErrorContains(t, err, "row 3, column `b`")
+	require.ErrorContains(t, err, "a third of max_statement_size")
+	mustLoad(t, conn, nil, bulk.Options{}, rows[:2]...)
 }
 
 func TestRowsThatDoNotFit(t *testing.T) {

@@ -91,8 +91,24 @@ func (l *load) convert(r *row, fitted []literal.Value, values []any, number int)
 	if err != nil {
 		return l.checker.Refusal(l.written[at], number, err)
 	}
+	// With the rows before it in its file, and as Base64, a row of this size still fits into a statement.
+	if limit := l.maxStatementSize / 3; len(encoded) > limit {
+		return l.checker.Refusal(l.written[l.largest(r.values)], number, fmt.Errorf(
+			"its row has %d bytes, and a load takes at most %d, a third of max_statement_size", len(encoded), limit))
+	}
 	r.encoded = encoded
 	return nil
+}
+
+// largest returns the index of the value that takes the most bytes.
+func (l *load) largest(values []literal.Value) (index int) {
+	most := 0
+	for i := range values {
+		if encoded, _, _ := l.encoder.AppendRow(nil, values[i:i+1]); len(encoded) > most {
+			index, most = i, len(encoded)
+		}
+	}
+	return index
 }
 
 // reject returns nil if the load may go on without the row that caused err.

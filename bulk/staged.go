@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/hivetype"
@@ -43,15 +44,24 @@ func (l *load) stageAndPublish(ctx context.Context) (int64, error) {
 	if err := l.checkUnchanged(ctx); err != nil || sent == 0 && !l.Overwrite && l.Create == nil {
 		return 0, err
 	}
+	if sent == 0 && l.Overwrite {
+		publishing = l.emptying(publishing)
+	}
 	l.report(Publishing, sent)
 	switch err := l.write(writing, publishing); {
 	case errors.Is(err, driver.ErrOutcomeUnknown):
 		return 0, fmt.Errorf("hiveq: the %d rows of the load may or may not be in %s; look before you load them again: %w",
 			sent, l.table, err)
-	case err != nil:
+	case err != nil && (sent > 0 || !lacksPartition(err)):
 		return 0, err
 	}
 	return sent, nil
+}
+
+// lacksPartition reports whether a TRUNCATE found no partition to empty (ErrorMsg.INVALID_PARTITION).
+func lacksPartition(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	return ok && failure.Code == 10006
 }
 
 func (l *load) stagedColumns() []hivetype.Member {
@@ -62,7 +72,9 @@ func (l *load) stagedColumns() []hivetype.Member {
 	return columns
 }
 
-func stagedName(column int) string { return fmt.Sprintf("c%d", column) }
+// stagedName looks like a name that Hive made up. Were it any other, CREATE TABLE AS
+// would prefer it to an alias that starts with _c.
+func stagedName(column int) string { return fmt.Sprintf("_c%d", column) }
 
 // publishing returns the statement that moves the rows from a stage into the table.
 func (l *load) publishing(stage quoting.Identifier) *statement {
@@ -73,14 +85,26 @@ func (l *load) publishing(stage quoting.Identifier) *statement {
 	return s.add(" SELECT ").addList(len(l.written), func(i int) {
 		column := l.column(i)
 		if l.encoder.ColumnType(column.Type).Kind == column.Type.Kind {
-			s.add(stagedName(i))
+			s.add("?", quoting.Ident(stagedName(i)))
 		} else {
-			s.add("CAST(" + stagedName(i) + " AS ").addType(column.Type).add(")")
+			s.add("CAST(? AS ", quoting.Ident(stagedName(i))).addType(column.Type).add(")")
 		}
 		if l.Create != nil {
 			s.add(" AS ?", quoting.Ident(column.Name))
 		}
 	}).add(" FROM ?", stage)
+}
+
+// emptying returns the statement that overwrites with no rows, given the one for some rows.
+func (l *load) emptying(publishing *statement) *statement {
+	isACID := strings.EqualFold(l.definition.Properties["transactional"], "true")
+	if !isACID || !l.encoder.Facts.EmptyOverwriteKeepsACIDRows || l.dynamicKeys() != nil {
+		// Without the limit, Hive 2 and 3 find no file to read, run no task, and leave the old rows in place.
+		return publishing.add(" LIMIT 0")
+	}
+	s := newStatement("TRUNCATE TABLE ?", l.table)
+	l.addPartition(s, nil)
+	return s
 }
 
 // send fills the stage, and returns the number of rows. While the server stores one file, the next is made.
@@ -92,7 +116,10 @@ func (l *load) send(ctx context.Context, stage *stage) (int64, error) {
 	size := min(fileSize, l.maxStatementSize/4)
 	u := uploader{load: l, stage: stage, file: staging.NewFile(size / 8)}
 	uploading, cancel := context.WithCancel(ctx)
-	defer cancel()
+	defer func() {
+		cancel()
+		_ = u.wait() // the load has failed already if an upload is still under way
+	}()
 	err := l.readRows(ctx, func(r row) error {
 		u.file.Add(r.encoded)
 		if u.added++; u.file.Size() < size {
@@ -104,8 +131,6 @@ func (l *load) send(ctx context.Context, stage *stage) (int64, error) {
 		err = u.start(uploading)
 	}
 	if err != nil {
-		cancel()
-		_ = u.wait()
 		return 0, err
 	}
 	return u.added, cmp.Or(u.wait(), ctx.Err())

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/hivetype"
@@ -39,6 +38,9 @@ func (l *load) prepare(ctx context.Context, columns []string) error {
 	})
 	if err != nil {
 		return err
+	}
+	if l.Create == nil && l.definition.SerDe == "" && l.isView(ctx) {
+		return fmt.Errorf("hiveq: loading into %s: it is a view; load the table that it reads", l.table)
 	}
 	asked := questions{ctx, l.session}
 	l.encoder = staging.Encoder{Facts: engine.Hive(engine.Version(options.Version)), Setting: asked.Setting}
@@ -137,9 +139,7 @@ func (l *load) pickColumns(ctx context.Context) error {
 	if nulled == nil || l.Create != nil {
 		return nil
 	}
-	parts := append([]string{""}, l.table.Parts()...)
-	name := metadata.TableName{Schema: parts[len(parts)-2], Name: parts[len(parts)-1]}
-	table, err := metadata.Describe(metadata.WithoutTotals(ctx), l.session, name)
+	table, err := l.describe(ctx)
 	if err != nil {
 		return err
 	}
@@ -150,6 +150,18 @@ func (l *load) pickColumns(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (l *load) describe(ctx context.Context) (metadata.Description, error) {
+	parts := append([]string{""}, l.table.Parts()...)
+	name := metadata.TableName{Schema: parts[len(parts)-2], Name: parts[len(parts)-1]}
+	return metadata.Describe(metadata.WithoutTotals(ctx), l.session, name)
+}
+
+// isView spares the user Hive 2's answer to a write into a view, which is a NullPointerException.
+func (l *load) isView(ctx context.Context) bool {
+	table, err := l.describe(ctx)
+	return err == nil && table.Type == metadata.TableTypeView
 }
 
 // inserting starts the statement that writes to the table. Its rows are to follow.
@@ -199,10 +211,6 @@ func dynamicPartitions() map[string]string {
 // forWriting returns the context of the statements that write to the table. One task may get all
 // the rows of a load, so it may make as many partitions as the server allows a whole statement.
 func (l *load) forWriting(ctx context.Context) (context.Context, error) {
-	if !l.Unstaged && slices.ContainsFunc(l.Create, looksGenerated) {
-		// No column's name has a dot, so none starts with this label.
-		return driver.WithSettings(ctx, map[string]string{"hive.autogen.columnalias.prefix.label": "."}), nil
-	}
 	if l.dynamicKeys() == nil {
 		return ctx, nil
 	}
@@ -213,12 +221,6 @@ func (l *load) forWriting(ctx context.Context) (context.Context, error) {
 		settings[limit+".pernode"] = most
 	}
 	return driver.WithSettings(ctx, settings), err
-}
-
-// looksGenerated reports whether Hive would take a column's name, as an alias, for one that it made up
-// itself, such as _c0. CREATE TABLE AS would then give the column the name that it has in the stage.
-func looksGenerated(column hivetype.Member) bool {
-	return strings.HasPrefix(quoting.Fold(column.Name), "_c")
 }
 
 // lateTask matches the failure of a step that moves a job's files into the table, or comes after that.

@@ -41,6 +41,8 @@ type Statements struct {
 	LikeCopiesTransactional bool
 	// KeepsChecksUnquoted tells that the text of a CHECK constraint has no quotes round its names.
 	KeepsChecksUnquoted bool
+	// EmptyOverwriteKeepsACIDRows tells that an INSERT OVERWRITE of no rows leaves an ACID table as it was.
+	EmptyOverwriteKeepsACIDRows bool
 }
 
 // Values is which values a server has, and how it writes them.
