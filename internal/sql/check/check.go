@@ -59,6 +59,7 @@ var rules = [...]func(*checker) error{
 	(*checker).checkKeptNames,
 	(*checker).checkMacroValues,
 	(*checker).checkNewNames,
+	(*checker).checkLostAliases,
 	(*checker).checkACIDColumns,
 	(*checker).checkPartitionFilter,
 	(*checker).checkSpecs,
