@@ -66,7 +66,8 @@ func (s *stage) replaceColumns(ctx context.Context, columns []hivetype.Member) e
 // uploading returns the statement that stores a file. Base64 needs no quoting, and as an
 // argument it would be checked as if it were the text of a column.
 func (s *stage) uploading(file []byte) *statement {
-	const ending = "'), 'ISO-8859-1')"
+	// With rand(), Hive cannot decode the file while it compiles, and then copy the text from step to step.
+	const ending = "'), if(rand() < 2, 'ISO-8859-1', ''))"
 	upload := newStatement("INSERT INTO TABLE ? SELECT decode(unbase64('", s.name)
 	upload.text.Grow(base64.StdEncoding.EncodedLen(len(file)) + len(ending))
 	encoder := base64.NewEncoder(base64.StdEncoding, &upload.text)
@@ -76,7 +77,9 @@ func (s *stage) uploading(file []byte) *statement {
 }
 
 // uploadSettings spare the server work on a file that it takes for one huge string.
+// Tez would also write the whole statement to its history.
 var uploadSettings = map[string]string{
+	"tez.history.logging.log.level":     "NONE",
 	"hive.cbo.enable":                   "false",
 	"hive.stats.autogather":             "false",
 	"hive.stats.column.autogather":      "false",

@@ -76,6 +76,8 @@ func tezSettings(dir string) map[string]string {
 		"tez.am.tez-ui.webservice.enable":  "false",
 		"tez.staging-dir":                  filepath.Join(dir, "tez"),
 		"hive.jar.directory":               filepath.Join(dir, "jars"),
+		// Tez hands over a larger plan as a file, which it fails to read in this mode: "No vertices for dag".
+		"ipc.maximum.data.length": "1073741824",
 		// Small jobs, noticed as soon as they end.
 		"hive.tez.dag.status.check.interval":                "20ms",
 		"tez.dag.status.pollinterval-ms":                    "20",
