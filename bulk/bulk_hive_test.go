@@ -2,8 +2,8 @@ package bulk_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
