@@ -52,6 +52,9 @@ func (v *Vector) Kind() VectorKind { return VectorKind(v.cells.Kind()) }
 // IsNull reports whether a cell is NULL.
 func (v *Vector) IsNull(row int) bool { return v.cells.IsNull(row) }
 
+// HasNulls reports whether any cell is NULL.
+func (v *Vector) HasNulls() bool { return v.cells.HasNulls() }
+
 // Bool returns a cell of a [VectorBool] vector.
 func (v *Vector) Bool(row int) bool { return v.cells.Bool(row) }
 
@@ -66,3 +69,7 @@ func (v *Vector) Text(row int) string { return v.cells.String(row) }
 
 // Bytes returns a cell of a [VectorBytes] vector. It shares the vector's memory.
 func (v *Vector) Bytes(row int) []byte { return v.cells.Bytes(row) }
+
+// Concat returns a copy of all the cells of a [VectorText] or [VectorBytes] vector, end to
+// end, as columnar formats hold them. Row i is data[offsets[i]:offsets[i+1]].
+func (v *Vector) Concat() (data []byte, offsets []uint32) { return v.cells.Concat() }

@@ -48,10 +48,10 @@ func (c cells) toArray(t *hivetype.Type, to arrow.DataType) (arrow.Array, error)
 	case arrow.FLOAT64:
 		return floats(c, to, func(f float64) float64 { return f }), nil
 	case arrow.BINARY:
-		return sequences(c, to, c.Bytes)
+		return c.sequences(to)
 	case arrow.STRING:
 		if t.Kind != hivetype.KindTimestamp && t.Kind != hivetype.KindTimestampLocalTZ {
-			return sequences(c, to, c.Text)
+			return c.sequences(to)
 		}
 	case arrow.DECIMAL128:
 		return parsed(c, to, func(text string) (decimal128.Num, error) { return toDecimal128(text, t) })
@@ -85,15 +85,16 @@ func vectorKind(kind hivetype.Kind) driver.VectorKind {
 func (c cells) finish(to arrow.DataType, contents ...[]byte) arrow.Array {
 	buffers := make([]*memory.Buffer, 1, 3)
 	nulls := 0
-	for row := range c.rows {
-		if !c.IsNull(row) {
-			continue
+	if c.HasNulls() {
+		valid := make([]byte, bitutil.BytesForBits(int64(c.rows)))
+		for row := range c.rows {
+			if c.IsNull(row) {
+				nulls++
+			} else {
+				bitutil.SetBit(valid, row)
+			}
 		}
-		if nulls++; nulls == 1 {
-			buffers[0] = memory.NewBufferBytes(make([]byte, bitutil.BytesForBits(int64(c.rows))))
-			bitutil.SetBitsTo(buffers[0].Bytes(), 0, int64(c.rows), true)
-		}
-		bitutil.ClearBit(buffers[0].Bytes(), row)
+		buffers[0] = memory.NewBufferBytes(valid)
 	}
 	for _, content := range contents {
 		buffers = append(buffers, memory.NewBufferBytes(content))
@@ -145,19 +146,10 @@ func toFloat32(f float64) float32 {
 var errBatchTooLarge = errors.New("one batch has more than the 2 GiB that an Arrow array holds; lower fetch_size")
 
 // sequences makes an array of strings or of binary values.
-func sequences[T string | []byte](c cells, to arrow.DataType, cell func(row int) T) (arrow.Array, error) {
-	offsets := make([]int32, c.rows+1)
-	size := 0
-	for row := range c.rows {
-		size += len(cell(row))
-		offsets[row+1] = int32(size)
-	}
-	if size > math.MaxInt32 {
+func (c cells) sequences(to arrow.DataType) (arrow.Array, error) {
+	data, offsets := c.Concat()
+	if len(data) > math.MaxInt32 {
 		return nil, errBatchTooLarge
-	}
-	data := make([]byte, 0, size)
-	for row := range c.rows {
-		data = append(data, cell(row)...)
 	}
 	return c.finish(to, arrow.GetBytes(offsets), data), nil
 }

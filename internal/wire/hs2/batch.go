@@ -3,6 +3,7 @@ package hs2
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Batch is some rows of a result, column by column. It shares no memory with
@@ -67,6 +68,11 @@ func (v *Vector) IsNull(i int) bool {
 	return uint(i)/8 < uint(len(v.nulls)) && v.nulls[uint(i)/8]&(1<<(i&7)) != 0
 }
 
+// HasNulls reports whether any row is NULL.
+func (v *Vector) HasNulls() bool {
+	return slices.ContainsFunc(v.nulls, func(bits byte) bool { return bits != 0 })
+}
+
 // Bool returns row i of a KindBool vector.
 func (v *Vector) Bool(i int) bool { return v.bools[i] == 1 }
 
@@ -99,4 +105,38 @@ func (v *Vector) String(i int) string {
 func (v *Vector) Bytes(i int) []byte {
 	end := v.bounds[i+1]
 	return v.data[v.bounds[i]+lengthSize : end : end]
+}
+
+// Concat copies the cells of a KindString or KindBytes vector end to end. Row i
+// is data[offsets[i]:offsets[i+1]].
+func (v *Vector) Concat() (data []byte, offsets []uint32) {
+	offsets = make([]uint32, v.rows+1)
+	for i := 1; i < len(offsets); i++ {
+		offsets[i] = v.bounds[i] - lengthSize*uint32(i)
+	}
+	data = make([]byte, offsets[v.rows])
+	if v.kind == KindBytes {
+		dropLengths(data, v.data, offsets)
+	}
+	for i, chunk := range v.chunks {
+		dropLengths(data, chunk, offsets[i*chunkRows:min((i+1)*chunkRows+1, len(offsets))])
+	}
+	return data, offsets
+}
+
+// dropLengths copies each of the cells, without its length, to its offset in data.
+func dropLengths[T string | []byte](data []byte, cells T, offsets []uint32) {
+	// A copy of a fixed size needs no call. The next cell overwrites what it copies too much.
+	const short = 16
+	from, to := 0, int(offsets[0])
+	for _, end := range offsets[1:] {
+		from += lengthSize
+		size := int(end) - to
+		if size <= short && from+short <= len(cells) && to+short <= len(data) {
+			copy(data[to:to+short], cells[from:from+short])
+		} else {
+			copy(data[to:], cells[from:from+size])
+		}
+		from, to = from+size, int(end)
+	}
 }
