@@ -26,6 +26,8 @@ type stage struct {
 	session pinned
 	name    quoting.Identifier
 	columns []hivetype.Member
+	// refusesQuiet tells that the server does not let a statement have quietTez.
+	refusesQuiet bool
 }
 
 const (
@@ -37,7 +39,7 @@ const (
 func newStage(session pinned, table quoting.Identifier, columns []hivetype.Member) *stage {
 	parts := table.Parts()
 	parts = append(parts[:len(parts)-1:len(parts)-1], "hiveq_load_"+strings.ToLower(rand.Text()))
-	return &stage{session, quoting.Ident(parts...), columns}
+	return &stage{session: session, name: quoting.Ident(parts...), columns: columns}
 }
 
 // create makes the stage with its real columns, so that statements about it can be compiled. It has the SerDe for
@@ -54,9 +56,19 @@ func (s *stage) create(ctx context.Context) error {
 	return err
 }
 
-// open makes the stage ready for uploads.
+// quietTez keeps Tez from writing the whole of an upload to its history.
+// The whitelist that comes with authorization lacks the setting.
+var quietTez = map[string]string{"tez.history.logging.log.level": "NONE"}
+
+// open makes the stage ready for uploads. Its statement is short, so it is the one to try quietTez.
 func (s *stage) open(ctx context.Context) error {
-	return s.replaceColumns(ctx, []hivetype.Member{{Name: "file", Type: hivetype.Type{Kind: hivetype.KindString}}})
+	file := []hivetype.Member{{Name: "file", Type: hivetype.Type{Kind: hivetype.KindString}}}
+	err := s.replaceColumns(driver.WithSettings(ctx, quietTez), file)
+	if failure, ok := errors.AsType[*driver.Error](err); ok && strings.Contains(failure.Message, "statement specific settings") {
+		s.refusesQuiet = true
+		return s.replaceColumns(ctx, file)
+	}
+	return err
 }
 
 func (s *stage) replaceColumns(ctx context.Context, columns []hivetype.Member) error {
@@ -77,9 +89,7 @@ func (s *stage) uploading(file []byte) *statement {
 }
 
 // uploadSettings spare the server work on a file that it takes for one huge string.
-// Tez would also write the whole statement to its history.
 var uploadSettings = map[string]string{
-	"tez.history.logging.log.level":     "NONE",
 	"hive.cbo.enable":                   "false",
 	"hive.stats.autogather":             "false",
 	"hive.stats.column.autogather":      "false",
@@ -87,6 +97,9 @@ var uploadSettings = map[string]string{
 }
 
 func (s *stage) upload(ctx context.Context, upload *statement) error {
+	if !s.refusesQuiet {
+		ctx = driver.WithSettings(ctx, quietTez)
+	}
 	return s.run(driver.WithSettings(ctx, uploadSettings), upload)
 }
 
