@@ -68,6 +68,7 @@ var layers = map[string]string{
 	"hivetest":                "internal/dev/localhive driver",
 	"internal/dev/fakehs2":    "internal/wire/sasl",
 	"internal/dev/testhive":   "internal/dev/localhive hivetest quoting",
+	"internal/dev/pyarrow":    "hivetype hivearrow",
 	"internal/dev/project":    "",
 	"internal/dev/cmd":        "internal/dev/localhive",
 	"cmd":                     "cmd hivetype quoting partition rewrite metadata driver bulk hivearrow",

@@ -50,7 +50,8 @@ func blocks(t *testing.T, page, language string) (all []block) {
 
 // A snippet may use these packages and variables without declaring them.
 var ambientImports = strings.Fields(`context database/sql errors fmt log os strings testing time github.com/DATA-DOG/go-sqlmock
-	./driver ./hivemock ./hivetest ./hivetype ./metadata ./partition ./partition/repair ./quoting ./rewrite`)
+	github.com/apache/arrow-go/v18/arrow/array
+	./bulk ./driver ./hivearrow ./hivemock ./hivetest ./hivetype ./metadata ./partition ./partition/repair ./quoting ./rewrite`)
 
 const ambientVariables = `
 var (
