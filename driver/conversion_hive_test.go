@@ -163,6 +163,11 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 		time.Date(1, 1, 2, 0, 0, 0, 0, time.UTC),
 		time.Date(9999, 12, 30, 0, 0, 0, 0, time.UTC),
 	}
+	// Hive 3 sends every row of this SerDe with the time of the last, unless the time is nested.
+	onlyNested := !testhive.AtLeast(t, server.DB, 4, 0)
+	if onlyNested {
+		requireRefused(t, "the time of one", server.DB, "INSERT INTO t (at) VALUES (?)", times[0])
+	}
 	var want [][]string
 	for _, keys := range []string{
 		"location=America/New_York", "location=Asia/Kolkata&hiveconf.hive.local.time.zone=America/New_York",
@@ -170,19 +175,22 @@ func TestATimeIsStoredAsTheSameInstantInAnyZones(t *testing.T) {
 		rows := [][]any{{len(want), nil, nil}}
 		want = append(want, []string{fmt.Sprint(len(want)), "NULL", "NULL"})
 		for _, at := range times {
-			rows = append(rows, []any{len(want), at, []any{at.Format(time.RFC3339Nano), nil}})
 			text := at.Format(hivetype.TimestampLayout)
 			if at.Nanosecond() == 0 {
 				text += ".0"
 			}
-			want = append(want, []string{fmt.Sprint(len(want)), text + " UTC", `["` + text + ` UTC",null]`})
+			row := []any{len(want), at, []any{at.Format(time.RFC3339Nano), nil}}
+			read := []string{fmt.Sprint(len(want)), text + " UTC", `["` + text + ` UTC",null]`}
+			if onlyNested {
+				row[1], row[2], read[1] = nil, []any{at, nil}, "NULL"
+			}
+			rows, want = append(rows, row), append(want, read)
 		}
 		db := testhive.Open(t, server.DSN, keys)
 		testhive.Exec(t, db, "INSERT INTO t (id, at, nested) VALUES ?", rows)
 		testhive.Exec(t, db, "INSERT INTO t VALUES ?", rows)
 	}
 	inUTC := testhive.Open(t, server.DSN, "hiveconf.hive.local.time.zone=UTC")
-	// Without the cast, Hive 3 sends every row of this SerDe with the time of the last.
 	assert.ElementsMatch(t, slices.Concat(want, want), testhive.Query(t, inUTC, "SELECT id, CAST(at AS STRING), nested FROM t"))
 }
 

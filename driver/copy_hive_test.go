@@ -50,11 +50,13 @@ func TestAScannedRowIsCopiedExactly(t *testing.T) {
 		const instant = "TIMESTAMP WITH LOCAL TIME ZONE"
 		early, late := "CAST('2024-11-03 04:30:00 UTC' AS "+instant+")", "CAST('2024-11-03 05:30:00.5 UTC' AS "+instant+")"
 		columns = slices.Concat(columns, [][3]string{
-			{instant, early, late},
 			{"ARRAY<" + instant + ">", "array(" + early + ")", "array(" + late + ")"},
 			{"STRUCT<u:UNIONTYPE<INT,STRING>>", "named_struct('u', create_union(0, 7, 'a'))",
 				"named_struct('u', create_union(1, 7, '7'))"},
 		})
+		if testhive.AtLeast(t, hive.DB, 4, 0) { // Hive 3 misreads one that is not nested, so it is refused.
+			columns = append(columns, [3]string{instant, early, late})
+		}
 	}
 	var definitions, values []string
 	for i, c := range columns {
