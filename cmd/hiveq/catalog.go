@@ -103,12 +103,18 @@ func parseTableName(text string) (metadata.TableName, error) {
 
 // requireDatabase keeps a misspelt database from passing for an empty one.
 func requireDatabase(ctx context.Context, conn *sql.Conn, name string) error {
-	if name == "" {
-		return nil
-	}
-	schemas, err := metadata.Schemas(ctx, conn, metadata.Name(name))
-	if err == nil && len(schemas) == 0 {
+	isMissing, err := lacksDatabase(ctx, conn, name)
+	if isMissing {
 		return fmt.Errorf("no such database: %q", name)
 	}
 	return err
+}
+
+// lacksDatabase reports whether the server has no database of this name. The empty name is the session's own.
+func lacksDatabase(ctx context.Context, conn *sql.Conn, name string) (bool, error) {
+	if name == "" {
+		return false, nil
+	}
+	schemas, err := metadata.Schemas(ctx, conn, metadata.Name(name))
+	return err == nil && len(schemas) == 0, err
 }

@@ -149,11 +149,8 @@ func (l *loader) prepare(ctx context.Context, conn *sql.Conn) (options bulk.Opti
 
 // checkDatabase finds a missing database before the file is read, and under --dry-run too.
 func checkDatabase(ctx context.Context, conn *sql.Conn, name string) error {
-	if name == "" {
-		return nil
-	}
-	found, err := metadata.Schemas(ctx, conn, metadata.Name(name))
-	if err == nil && len(found) == 0 {
+	isMissing, err := lacksDatabase(ctx, conn, name)
+	if isMissing {
 		return fmt.Errorf("there is no database %q, and --create makes only the table", name)
 	}
 	return err
