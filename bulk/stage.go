@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/staging"
 	"github.com/hiveq/hiveq/quoting"
 )
@@ -64,7 +65,7 @@ var quietTez = map[string]string{"tez.history.logging.log.level": "NONE"}
 func (s *stage) open(ctx context.Context) error {
 	file := []hivetype.Member{{Name: "file", Type: hivetype.Type{Kind: hivetype.KindString}}}
 	err := s.replaceColumns(driver.WithSettings(ctx, quietTez), file)
-	if failure, ok := errors.AsType[*driver.Error](err); ok && strings.Contains(failure.Message, "statement specific settings") {
+	if failure, ok := errors.AsType[*driver.Error](err); ok && strings.Contains(failure.Message, engine.RefusedSettingsMessage) {
 		s.refusesQuiet = true
 		return s.replaceColumns(ctx, file)
 	}

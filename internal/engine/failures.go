@@ -19,6 +19,9 @@ var (
 // TimedOutMessage stands for the state TIMEDOUT, which comes with no code and no message.
 const TimedOutMessage = "the statement timed out on the server (hive.query.timeout.seconds)"
 
+// RefusedSettingsMessage is how Hive refuses a statement for one of its settings (QueryState).
+const RefusedSettingsMessage = "Error applying statement specific settings"
+
 // KindOf returns one of this package's errors for a failure that a server
 // reported, or nil if it is of no such kind.
 //

@@ -121,7 +121,7 @@ func show[Row any](ctx context.Context, s *Source, hiveQL string, args ...any) (
 // refusesSetting recognises the two ways in which Hive reports a setting that
 // its whitelist or restricted list forbids. One of them does not say which.
 func refusesSetting(err error) bool {
-	return refusedWith(err, "Cannot modify ") || refusedWith(err, "statement specific settings")
+	return refusedWith(err, "Cannot modify ") || refusedWith(err, engine.RefusedSettingsMessage)
 }
 
 func refusedWith(err error, text string) bool {

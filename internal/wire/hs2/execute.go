@@ -12,18 +12,15 @@ import (
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hiveq/hiveq/internal/effect"
+	"github.com/hiveq/hiveq/internal/engine"
 	"github.com/hiveq/hiveq/internal/wire/transport"
 )
 
 // DefaultFetchSize is the most rows that a stock Hive sends in one batch.
 const DefaultFetchSize = 10000
 
-const (
-	// asyncCompile makes ExecuteStatement answer with the handle before it compiles.
-	asyncCompile = "hive.server2.async.exec.async.compile"
-	// refusedOverlay is how Hive refuses a statement for one of its settings (QueryState).
-	refusedOverlay = "Error applying statement specific settings"
-)
+// asyncCompile makes ExecuteStatement answer with the handle before it compiles.
+const asyncCompile = "hive.server2.async.exec.async.compile"
 
 // Request is one statement.
 type Request struct {
@@ -161,7 +158,7 @@ func (e *execution) submit(ctx, calls context.Context) error {
 }
 
 func refusesOverlay(err error) bool {
-	return IsRefusal(err) && strings.Contains(err.Error(), refusedOverlay)
+	return IsRefusal(err) && strings.Contains(err.Error(), engine.RefusedSettingsMessage)
 }
 
 func (e *execution) send(ctx, calls context.Context, overlay map[string]string) error {
