@@ -37,6 +37,7 @@ var layers = map[string]string{
 	"internal/sql/fields":     "",
 	"internal/dev/exact":      "hivetype",
 	"internal/dev/bench":      "",
+	"internal/dev/property":   "",
 	"hivetype":                "internal/sql/fields",
 	"internal/sql/literal":    "internal/sql/fields internal/sql/lex hivetype",
 	"quoting":                 "internal/sql/lex internal/sql/literal",

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/dev/property"
 )
 
 func convert(t require.TestingT, s Spelling, typeName, text string) (any, error) {
@@ -126,7 +127,7 @@ func TestATimeWithAnOffsetKeepsItsInstant(t *testing.T) {
 // The judge is the library's formatting for each locale.
 func TestALocalesNumberIsReadRightOrNotAtAll(t *testing.T) {
 	marks := map[string]DecimalMark{"en": Point, "en-IN": Point, "de-CH": Point, "de": Comma, "fr": Comma, "sv": Comma}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		thousandths := rapid.Int64Range(-1e13, 1e13).Draw(t, "thousandths")
 		want := big.NewRat(thousandths, 1000)
 		for locale, mark := range marks {
@@ -145,7 +146,7 @@ func TestALocalesNumberIsReadRightOrNotAtAll(t *testing.T) {
 }
 
 func TestFractionDigitsAgreeWithArithmetic(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`-?[01]{1,4}(\.[01]{1,4})?(e-?\d)?`).Draw(t, "number")
 		value, _ := new(big.Rat).SetString(text)
 		want, _ := value.FloatPrec()

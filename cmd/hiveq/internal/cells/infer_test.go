@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/dev/property"
 )
 
 func infer(s Spelling, fields ...string) *Inference {
@@ -90,7 +91,7 @@ func TestTypesOfJSONColumns(t *testing.T) {
 
 func TestANumericTypeHoldsEveryNumber(t *testing.T) {
 	spelt := rapid.StringMatching(`-?(0|[1-9]\d{0,24})(\.\d{1,24})?|\d\.\d{1,18}e-\d{1,3}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		numbers := rapid.SliceOfN(spelt, 1, 4).Draw(t, "numbers")
 		column, err := infer(Spelling{}, numbers...).Type()
 		require.NoError(t, err)

@@ -140,7 +140,7 @@ func (d *Delimited) chooseDelimiter() (best sample, _ error) {
 			s = read(delimiter, true)
 		}
 		isExpected := len(s.rows) > 0 && d.isExpected(s.rows[0].fields)
-		if i == 0 || isExpected || slices.Compare(s.merit(), best.merit()) > 0 {
+		if i == 0 || isExpected || s.canReplace(d.options.Usual) && slices.Compare(s.merit(), best.merit()) > 0 {
 			best = s
 		}
 		if isExpected {

@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/output"
+	"github.com/hiveq/hiveq/internal/dev/property"
 )
 
 const null = "<NULL>"
@@ -174,6 +175,17 @@ func TestNoHeaderAndNoQuotes(t *testing.T) {
 	assert.Equal(t, [][]string{{`"a" b`, `5"`}}, rows)
 }
 
+func TestAFileOfOneColumnKeepsOtherDelimitersInItsText(t *testing.T) {
+	for usual, values := range map[string][]string{"\t": {"a,", "a,b", "a;b;c", "a|b"}, ",": {"a;", "a;;", "a\t", "a|b"}} {
+		for _, value := range values {
+			text := "name\n" + value + "\n" + value + "\n"
+			rows, err := readAll(NewDelimited(strings.NewReader(text), Options{Usual: usual}))
+			require.NoError(t, err, "%q", text)
+			assert.Equal(t, [][]string{{value}, {value}}, rows)
+		}
+	}
+}
+
 // endless repeats a text for ever, and counts what has been read.
 type endless struct {
 	text string
@@ -208,7 +220,7 @@ func TestAFailedReadIsNoEndOfFile(t *testing.T) {
 func TestWhatQueryWritesIsReadBackExactly(t *testing.T) {
 	pieces := []string{"", "a", " ", ",", ";", "|", "\t", `"`, "\r", "\n", "\r\n", "NA", "\x00", "\ufeff", "\ufffd", "é"}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 3), func(p []string) string { return strings.Join(p, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		header := []string{"a", "b c", "d;e"}[:rapid.IntRange(1, 3).Draw(t, "width")]
 		row := rapid.SliceOfN(rapid.OneOf(text, rapid.Just(null)), len(header), len(header))
 		want := rapid.SliceOfN(row, 1, 8).Draw(t, "rows")

@@ -90,6 +90,16 @@ func (s sample) merit() []int {
 	return nil
 }
 
+// canReplace reports whether the file may use the sample's delimiter in place of the usual one. If the first row
+// lacks it, the file may as well have one column whose text holds it. The rows must then have something on both
+// sides of it, and the usual delimiter must not be the tab, beside which nobody quotes commas or semicolons.
+func (s sample) canReplace(usual string) bool {
+	if len(s.rows) > 0 && len(s.rows[0].fields) > 1 {
+		return true
+	}
+	return usual != "\t" && slices.ContainsFunc(s.rows, func(row sampledRow) bool { return filledWidth(row.fields) > 1 })
+}
+
 // isPadded reports whether a row has one space after each delimiter, and none elsewhere around its fields.
 func isPadded(fields []Value) bool {
 	fields = fields[:filledWidth(fields)]

@@ -14,6 +14,7 @@ import (
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/cells"
 	"github.com/hiveq/hiveq/cmd/hiveq/internal/datafile"
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/dev/property"
 	"github.com/hiveq/hiveq/quoting"
 	"github.com/hiveq/hiveq/rewrite"
 )
@@ -81,7 +82,7 @@ func TestColumnsAreMatchedByName(t *testing.T) {
 
 func TestASecondFileFitsTheTableThatTheFirstMade(t *testing.T) {
 	name := rapid.StringMatching("[ aA]?[aA.:_`é1]{0,2}(_2| )?")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		header := rapid.SliceOfN(name, 1, 6).Draw(t, "header")
 		columns := make([]hivetype.Member, len(header))
 		for i := range columns {
