@@ -73,6 +73,8 @@ type Config struct {
 	QuotedIdentifiers quoting.Mode
 	// Dialect is how statements write their strings and quoted names.
 	Dialect quoting.Dialect
+	// Labels is how the columns of a result are named.
+	Labels Labels
 	// Names is the set of rules for the names that DDL introduces.
 	Names quoting.Profile
 	// Unchecked turns off all checks and repairs of statements. Arguments are
@@ -205,6 +207,9 @@ func (c *Config) checkSession() error {
 	_, namesErr := quoting.ParseProfile(c.Names.String())
 	if err := cmp.Or(dialectErr, namesErr); err != nil {
 		return err
+	}
+	if _, err := parseLabels(c.Labels.String()); err != nil {
+		return fmt.Errorf("labels: %w", err)
 	}
 	if err := engine.Version(c.HiveVersion).Check(); err != nil {
 		return fmt.Errorf("%s: %w", engine.VersionKey, err)

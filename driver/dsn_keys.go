@@ -56,6 +56,7 @@ func dsnKeys() []dsnKey {
 			parseVersion, quoting.Version.String),
 		fieldKey(modeKey, func(c *Config) *quoting.Mode { return &c.QuotedIdentifiers }, quoting.ParseMode, quoting.Mode.String),
 		fieldKey("dialect", func(c *Config) *quoting.Dialect { return &c.Dialect }, quoting.ParseDialect, quoting.Dialect.String),
+		fieldKey("labels", func(c *Config) *Labels { return &c.Labels }, parseLabels, Labels.String),
 		fieldKey("names", func(c *Config) *quoting.Profile { return &c.Names }, quoting.ParseProfile, quoting.Profile.String),
 		switchKey("checks", "off", func(c *Config) *bool { return &c.Unchecked }),
 		switchKey(lookupsKey, "off", func(c *Config) *bool { return &c.NoTableLookups }),

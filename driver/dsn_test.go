@@ -34,6 +34,8 @@ func TestParseDSN(t *testing.T) {
 		"hiveq://u:a%40b%2F@[::1]:10000/q3_sales": {Addr: "[::1]:10000", User: "u", Password: "a@b/", Database: "q3_sales"},
 		"hiveq://?hive_version=3.1.3000.7.1-5":    {HiveVersion: quoting.Version{Major: 3, Minor: 1}},
 		"hiveq://?reset_session=on":               {ResetSession: true},
+		"hiveq://?labels=written":                 {Labels: driver.WrittenLabels},
+		"hiveq://?labels=server":                  {},
 		"hiveq://?reset_session=off":              {},
 		"hiveq://?strict_writes=on":               {StrictWrites: true},
 		"hive://":                                 {},

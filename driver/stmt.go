@@ -51,6 +51,9 @@ func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driv
 		return nil, fmt.Errorf("%w; %w: it finished just as the context ended", ctx.Err(), ErrOutcomeUnknown)
 	}
 	opened := &rows{cursor: newCursor(ctx, s.conn, finished)}
+	if s.conn.cfg.Labels == WrittenLabels {
+		opened.columns = s.statement.WithWrittenLabels(opened.columns, sqlargs.Values(args))
+	}
 	if described != nil {
 		described.fill(&opened.cursor)
 	}

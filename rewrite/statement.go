@@ -15,6 +15,7 @@ import (
 
 	"github.com/hiveq/hiveq/internal/sql/binding"
 	"github.com/hiveq/hiveq/internal/sql/check"
+	"github.com/hiveq/hiveq/internal/sql/label"
 	"github.com/hiveq/hiveq/internal/sql/lex"
 	"github.com/hiveq/hiveq/internal/sql/render"
 )
@@ -26,7 +27,11 @@ type Statement struct {
 	// plan is nil for a command.
 	plan *render.Plan
 	effectNote
+	labelNote
 }
+
+// labelNote gives the field that Statement embeds an unexported name.
+type labelNote = label.Note
 
 // Parse reads one statement. A final semicolon is dropped; a second statement
 // is an error, for which there is [Split]. Errors are of type [*Error].
@@ -49,7 +54,10 @@ func Parse(query string, options Options) (*Statement, error) {
 	if err != nil {
 		return nil, placed(text, err)
 	}
-	return &Statement{text: text, plan: render.NewPlan(template), effectNote: compiledEffect(template.Statement)}, nil
+	return &Statement{
+		text: text, plan: render.NewPlan(template),
+		effectNote: compiledEffect(template.Statement), labelNote: label.NewNote(template),
+	}, nil
 }
 
 func onlyStatement(query string, syntax lex.Syntax) (*lex.Statement, error) {

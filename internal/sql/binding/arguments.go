@@ -42,6 +42,25 @@ func (t *Template) Bind(args []any) (Binding, error) {
 	return Binding{t, arguments}, nil
 }
 
+// BindNames is Bind for arguments that it has accepted before, of which only the names
+// and the regexes are wanted. It calls no Valuer, and leaves each value NULL.
+func (t *Template) BindNames(args []any) Binding {
+	args, err := t.match(args)
+	if err != nil {
+		return Binding{Template: t}
+	}
+	arguments := make([]Argument, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case quoting.ColumnRegex, quoting.Identifier, *quoting.Identifier, []quoting.Identifier:
+			if arguments[i].set(arg, 0) != nil {
+				return Binding{Template: t}
+			}
+		}
+	}
+	return Binding{t, arguments}
+}
+
 func (a *Argument) set(arg any, maxDepth int) (err error) {
 	switch arg := arg.(type) {
 	case quoting.ColumnRegex:

@@ -30,6 +30,8 @@ type Statement struct {
 	Verb Verb
 	// MayChangeSession is false if the statement is known to leave nothing behind in its session.
 	MayChangeSession bool
+	// Result is the query whose rows the statement returns, or nil.
+	Result *Query
 	// Subject is the table of a LOAD or an EXPORT, or the view of a REBUILD.
 	Subject lex.Range
 	// Roles has an entry for each token.

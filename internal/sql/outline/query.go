@@ -15,6 +15,8 @@ type Query struct {
 type CommonTable struct {
 	Source
 	Body lex.Range
+	// Visible is the rest of the query that the WITH clause belongs to, where the name means this table.
+	Visible lex.Range
 }
 
 // Select is one SELECT or one VALUES.
@@ -73,20 +75,29 @@ func (r *reader) query() *Query {
 
 // queryInto is query for branches that join those of an enclosing UNION.
 func (r *reader) queryInto(query *Query) {
+	var named []int
+	commonTable := func() {
+		if r.commonTable() {
+			named = append(named, len(r.CommonTables)-1)
+		}
+	}
 	if r.accept("WITH") {
-		r.commaList(r.commonTable)
+		r.commaList(commonTable)
 		for r.kind == lex.Variable { // it may be more of them, or the body of the last
 			if r.skip(); r.accept(",") || r.peek(1) == "AS" {
-				r.commaList(r.commonTable)
+				r.commaList(commonTable)
 			}
 		}
 	}
 	r.term(query)
 	r.restOfQuery(query)
+	for _, i := range named {
+		r.CommonTables[i].Visible = r.since(r.CommonTables[i].Body.To)
+	}
 }
 
-// commonTable reads name [ "(" names ")" ] AS "(" query ")".
-func (r *reader) commonTable() {
+// commonTable reads name [ "(" names ")" ] AS "(" query ")", and reports whether it has listed that.
+func (r *reader) commonTable() bool {
 	table := Source{Alias: -1}
 	switch {
 	case r.isWordLike(r.pos) && r.peek(1) == "AS" && r.peek(2) == "(":
@@ -100,8 +111,10 @@ func (r *reader) commonTable() {
 	r.accept("AS")
 	start := r.pos
 	if r.parenthesized(func() { table.Query = r.query() }) && table.Alias >= 0 && table.Query != nil {
-		r.CommonTables = append(r.CommonTables, CommonTable{table, r.since(start)})
+		r.CommonTables = append(r.CommonTables, CommonTable{Source: table, Body: r.since(start)})
+		return true
 	}
+	return false
 }
 
 // restOfQuery reads what may follow a query's first term.

@@ -13,8 +13,10 @@ func (r *reader) statement() {
 	switch r.word {
 	case "SELECT", "WITH", "FROM", "INSERT", "VALUES", "MAP", "REDUCE", "(":
 		r.Verb = Read // until an INSERT is met
-		if r.query(); r.word == "MERGE" {
+		if query := r.query(); r.word == "MERGE" {
 			r.merge()
+		} else if r.Verb == Read && r.depth == 0 {
+			r.Result = query
 		}
 		return
 	case "UPDATE":
