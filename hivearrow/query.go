@@ -40,8 +40,8 @@ func Query(ctx context.Context, db Querier, query string, args ...any) (array.Re
 
 // Query is [Query] with these options.
 func (o Options) Query(ctx context.Context, db Querier, query string, args ...any) (array.RecordReader, error) {
-	if o.Timestamps > Text {
-		return nil, fmt.Errorf("hivearrow: %d is not a TimestampForm", o.Timestamps)
+	if err := o.check(); err != nil {
+		return nil, err
 	}
 	r := new(reader)
 	r.references.Store(1)
@@ -50,11 +50,14 @@ func (o Options) Query(ctx context.Context, db Querier, query string, args ...an
 	if err == nil && first != nil {
 		r.columns, err = columnsOf(first)
 	}
+	if err == nil {
+		r.schema, err = o.Schema(r.columns)
+	}
 	if err != nil {
 		r.stop()
 		return nil, err
 	}
-	r.first, r.schema = first, o.schema(r.columns)
+	r.first = first
 	return r, nil
 }
 
@@ -62,9 +65,6 @@ func columnsOf(batch *driver.Batch) ([]hivetype.Member, error) {
 	columns := make([]hivetype.Member, len(batch.Columns))
 	for i, vector := range batch.Columns {
 		t, err := hivetype.ParseType(vector.Type)
-		if err == nil {
-			err = checkUnions(t)
-		}
 		if err != nil {
 			return nil, fmt.Errorf("hivearrow: column %q: %w", vector.Name, err)
 		}

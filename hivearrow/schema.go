@@ -1,6 +1,7 @@
 package hivearrow
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -13,13 +14,28 @@ import (
 // [Query] sets it for each column. [Columns] and [Source] follow it where it agrees with the Arrow type.
 const TypeKey = "hive.type"
 
-// schema returns the schema of a result with these columns.
-func (o Options) schema(columns []hivetype.Member) *arrow.Schema {
-	fields := o.fields(columns)
+// Schema returns the schema that [Options.Query] gives a result with these columns, such as
+// those from DescribeQuery of package driver.
+func (o Options) Schema(columns []hivetype.Member) (*arrow.Schema, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	fields := make([]arrow.Field, len(columns))
 	for i, column := range columns {
+		if err := checkType(column.Type); err != nil {
+			return nil, fmt.Errorf("hivearrow: column %q: %w", column.Name, err)
+		}
+		fields[i] = o.fields(columns[i : i+1])[0]
 		fields[i].Metadata = arrow.NewMetadata([]string{TypeKey}, []string{column.Type.String()})
 	}
-	return arrow.NewSchema(fields, nil)
+	return arrow.NewSchema(fields, nil), nil
+}
+
+func (o Options) check() error {
+	if o.Timestamps > Text {
+		return fmt.Errorf("hivearrow: %d is not a TimestampForm", o.Timestamps)
+	}
+	return nil
 }
 
 func (o Options) fields(members []hivetype.Member) []arrow.Field {
@@ -83,13 +99,17 @@ func unionOf(alternatives []arrow.Field) arrow.DataType {
 	return arrow.SparseUnionOf(alternatives, codes)
 }
 
-// checkUnions refuses a type with a union that has more alternatives than Arrow can number.
-func checkUnions(t hivetype.Type) error {
-	if t.Kind == hivetype.KindUnion && len(t.Members) > int(arrow.MaxUnionTypeCode) {
+// checkType refuses a type that is incomplete, or has a union with more alternatives than Arrow can number.
+func checkType(t hivetype.Type) error {
+	switch members := len(t.Members); {
+	case t.Kind > hivetype.KindUnion, t.Kind == hivetype.KindArray && members != 1,
+		t.Kind == hivetype.KindMap && members != 2:
+		return errors.New("its type is not one of Hive's")
+	case t.Kind == hivetype.KindUnion && members > int(arrow.MaxUnionTypeCode):
 		return fmt.Errorf("a union in Arrow has at most %d alternatives", arrow.MaxUnionTypeCode)
 	}
 	for _, member := range t.Members {
-		if err := checkUnions(member.Type); err != nil {
+		if err := checkType(member.Type); err != nil {
 			return err
 		}
 	}

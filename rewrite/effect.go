@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hiveq/hiveq/internal/effect"
@@ -22,7 +23,24 @@ func commandEffect(text *lex.Statement) effectNote {
 }
 
 func compiledEffect(tree *outline.Statement) effectNote {
-	return effect.NewNote(effect.Summary{Kind: effectKind(tree), MayChangeSession: tree.MayChangeSession})
+	if tree.IsCatalogCall() {
+		return effect.NewNote(effect.Summary{Kind: effect.None})
+	}
+	return effect.NewNote(effect.Summary{
+		Kind: effectKind(tree), MayChangeSession: tree.MayChangeSession, AppendedRow: appendedRow(tree),
+	})
+}
+
+func appendedRow(tree *outline.Statement) int {
+	values := tree.InsertedValues()
+	if values == nil || len(values.Rows) != 1 || len(tree.Opaque) > 0 || !tree.Is(0, "INSERT", "INTO") {
+		return 0
+	}
+	row, isComputed := values.Rows[0], func(cell outline.Expr) bool { return cell.Kind != outline.Marker }
+	if len(row.Cells) == 0 || len(row.Cells) != len(tree.MarkerTokens) || slices.ContainsFunc(row.Cells, isComputed) {
+		return 0
+	}
+	return tree.Offset(row.From)
 }
 
 func effectKind(tree *outline.Statement) effect.Kind {

@@ -100,7 +100,7 @@ Exit codes: 0 success, 1 failure, 2 wrong usage, 3 findings.`,
 	}
 	root.AddCommand(
 		newQuoteCommand(c), newCheckCommand(c), newRewriteCommand(c),
-		newQueryCommand(c), newLoadCommand(c),
+		newQueryCommand(c), newLoadCommand(c), newServeCommand(c),
 		newTablesCommand(c), newColumnsCommand(c), newMetadataCommand(c), newPartitionsCommand(c),
 	)
 	root.SetOut(c.out)

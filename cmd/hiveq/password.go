@@ -21,17 +21,22 @@ func (f *serverFlags) password(ctx context.Context, fromDSN string) (string, err
 	case f.askPassword:
 		return askPassword(ctx, f.console)
 	case f.passwordFile != "":
-		file, err := readFile(ctx, f.passwordFile)
-		if err != nil {
-			return "", err
-		}
-		password := strings.TrimRight(file.Text, "\r\n")
-		if password == "" || strings.ContainsAny(password, "\r\n") {
-			return "", fmt.Errorf("%s must hold one line, the password", f.passwordFile)
-		}
-		return password, nil
+		return readSecret(ctx, f.passwordFile, "password")
 	}
 	return cmp.Or(fromDSN, os.Getenv(passwordVariable)), nil
+}
+
+// readSecret returns the one line of a file.
+func readSecret(ctx context.Context, path, kind string) (string, error) {
+	file, err := readFile(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	secret := strings.TrimRight(file.Text, "\r\n")
+	if secret == "" || strings.ContainsAny(secret, "\r\n") {
+		return "", fmt.Errorf("%s must hold one line, the %s", path, kind)
+	}
+	return secret, nil
 }
 
 // askPassword opens the terminal itself, as standard input may be a script.

@@ -24,6 +24,9 @@ type Summary struct {
 	Kind Kind
 	// MayChangeSession is false if it is known to leave nothing behind in its session.
 	MayChangeSession bool
+	// AppendedRow is where, in the text of INSERT INTO ... VALUES (?, ?), the row starts. It is 0 unless the
+	// row is nothing but all the markers, so that running it many times is as one statement with many rows.
+	AppendedRow int
 }
 
 // Note holds a Summary, and adds no exported name to a type that embeds it.

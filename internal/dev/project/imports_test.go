@@ -65,6 +65,7 @@ var layers = map[string]string{
 	"driver":                  "internal/sql/sqlargs internal/wire/keystore internal/wire/sasl internal/wire/kerberos internal/wire/zookeeper internal/wire/transport internal/wire/hs2 internal/session hivetype quoting rewrite",
 	"bulk":                    "internal/sql internal/staging internal/session hivetype quoting partition rewrite metadata driver",
 	"hivearrow":               "hivetype quoting driver bulk",
+	"hiveflight":              "internal/effect internal/session hivetype quoting rewrite metadata driver bulk hivearrow",
 	"hivemock":                "internal/sql/lex internal/sql/binding internal/sql/check quoting rewrite",
 	"internal/dev/localhive":  "",
 	"hivetest":                "internal/dev/localhive driver",
@@ -73,7 +74,7 @@ var layers = map[string]string{
 	"internal/dev/pyarrow":    "hivetype hivearrow",
 	"internal/dev/project":    "",
 	"internal/dev/cmd":        "internal/dev/localhive",
-	"cmd":                     "cmd hivetype quoting partition rewrite metadata driver bulk hivearrow",
+	"cmd":                     "cmd hivetype quoting partition rewrite metadata driver bulk hivearrow hiveflight",
 	"examples":                "hivetype quoting partition rewrite metadata driver bulk hivearrow",
 }
 

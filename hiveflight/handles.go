@@ -1,0 +1,191 @@
+package hiveflight
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+var (
+	errNoTicket = status.Error(codes.NotFound,
+		"this session has no such ticket: it has been used, was cancelled or has expired")
+	errNoPrepared = status.Error(codes.NotFound,
+		"this session has no such prepared statement: it was closed or has expired")
+)
+
+// heldMessages is how many messages of the largest size a session's statements and their parameters may add up to.
+const heldMessages = 4
+
+// handles holds a session's tickets and prepared statements under random names.
+type handles struct {
+	options *Options
+
+	mu       sync.Mutex
+	tickets  map[string]*ticket
+	prepared map[string]*prepared
+}
+
+// ticket is a result that can be read once.
+type ticket struct {
+	// open starts the result, under ctx.
+	open func(ctx context.Context) (array.RecordReader, error)
+	// discard frees a result that was never opened. It may be nil.
+	discard func()
+	// size is roughly the bytes that it holds.
+	size int
+
+	// schema is the one that the client was promised.
+	schema *arrow.Schema
+	ctx    context.Context
+	cancel context.CancelFunc
+	expiry *time.Timer
+	isUsed bool
+}
+
+// prepared is a prepared statement. The mutex of handles guards all but its statement.
+type prepared struct {
+	*statement
+	bound    arguments
+	lastUsed time.Time
+	hasRun   bool
+}
+
+func (p *prepared) size() int { return len(p.text) + p.bound.size }
+
+// makeRoom checks the limits for more statements and bytes.
+func (h *handles) makeRoom(statements, bytes int) error {
+	maps.DeleteFunc(h.prepared, func(_ string, p *prepared) bool { return h.hasExpired(p) })
+	for {
+		// JDBC's driver prepares the text of each plain Statement, and closes only the last of them.
+		held, forgotten := bytes, ""
+		for name, p := range h.prepared {
+			held += p.size()
+			if p.hasRun && p.parsed.NumInput() == 0 && (forgotten == "" || p.lastUsed.Before(h.prepared[forgotten].lastUsed)) {
+				forgotten = name
+			}
+		}
+		for _, t := range h.tickets {
+			held += t.size
+		}
+		switch limit := h.options.MaxStatements; {
+		case len(h.prepared)+len(h.tickets)+statements <= limit && held/heldMessages <= h.options.MaxMessageSize:
+			return nil
+		case forgotten == "":
+			return status.Errorf(codes.ResourceExhausted, "the session has reached its limit of %d prepared statements and "+
+				"unread results, or of %d bytes in them: close some", limit, heldMessages*h.options.MaxMessageSize)
+		}
+		delete(h.prepared, forgotten)
+	}
+}
+
+func (h *handles) hasExpired(p *prepared) bool {
+	return time.Since(p.lastUsed) >= h.options.IdleTimeout
+}
+
+func (h *handles) addPrepared(s *statement) (name []byte, _ error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err := h.makeRoom(1, len(s.text)); err != nil {
+		return nil, err
+	}
+	name = []byte(rand.Text())
+	h.prepared[string(name)] = &prepared{statement: s, lastUsed: time.Now()}
+	return name, nil
+}
+
+// usePrepared returns a copy of a prepared statement, for a call that may be about to run it.
+func (h *handles) usePrepared(name []byte, runs bool) (prepared, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	p := h.prepared[string(name)]
+	if p == nil || h.hasExpired(p) {
+		return prepared{}, errNoPrepared
+	}
+	before := *p
+	p.lastUsed, p.hasRun = time.Now(), p.hasRun || runs
+	return before, nil
+}
+
+// bind replaces a prepared statement's arguments. If there is no room, it leaves none.
+func (h *handles) bind(name []byte, bound arguments) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	p := h.prepared[string(name)]
+	if p == nil {
+		return errNoPrepared
+	}
+	p.bound = arguments{}
+	err := h.makeRoom(0, bound.size)
+	if err == nil {
+		p.bound = bound
+	}
+	return err
+}
+
+func (h *handles) closePrepared(name []byte) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.prepared, string(name))
+}
+
+// addTicket completes t. Its context derives from parent.
+func (h *handles) addTicket(parent context.Context, t *ticket) (name string, _ error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if parent.Err() != nil {
+		return "", errNoSession
+	}
+	if err := h.makeRoom(1, t.size); err != nil {
+		return "", err
+	}
+	name = rand.Text()
+	t.ctx, t.cancel = context.WithCancel(parent)
+	t.expiry = time.AfterFunc(h.options.IdleTimeout, func() { h.dropTicket(name) })
+	h.tickets[name] = t
+	return name, nil
+}
+
+// redeem hands a ticket's result to the caller, who must drop the ticket in the end.
+func (h *handles) redeem(name string) (*ticket, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	t := h.tickets[name]
+	if t == nil || t.isUsed || !t.expiry.Stop() {
+		return nil, errNoTicket
+	}
+	t.isUsed = true
+	return t, nil
+}
+
+// dropTicket cancels a ticket's statement, and reports whether there was such a ticket.
+func (h *handles) dropTicket(name string) bool {
+	h.mu.Lock()
+	t := h.tickets[name]
+	delete(h.tickets, name)
+	h.mu.Unlock()
+	if t == nil {
+		return false
+	}
+	t.expiry.Stop()
+	if t.cancel(); !t.isUsed && t.discard != nil {
+		t.discard()
+	}
+	return true
+}
+
+func (h *handles) clear() {
+	h.mu.Lock()
+	tickets := maps.Clone(h.tickets)
+	clear(h.prepared)
+	h.mu.Unlock()
+	for name := range tickets {
+		h.dropTicket(name)
+	}
+}

@@ -1,0 +1,215 @@
+package hiveflight
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	schemas "github.com/apache/arrow-go/v18/arrow/flight/flightsql/schema_ref"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/hiveq/hiveq/metadata"
+)
+
+// infoValues holds a string, a bool, an int64, an int32, a []string or a map[int32][]int32 for each item.
+type infoValues = map[flightsql.SqlInfo]any
+
+// infoRequest asks for some items.
+type infoRequest []uint32
+
+func (r infoRequest) GetInfo() []uint32 { return r }
+
+// GetFlightInfoSqlInfo answers for the session as it is now. It leaves out an item that it does not know.
+func (sv *service) GetFlightInfoSqlInfo(
+	ctx context.Context, request flightsql.GetSqlInfo, d *flight.FlightDescriptor,
+) (*flight.FlightInfo, error) {
+	session := sessionOf(ctx)
+	open := func(ctx context.Context) (array.RecordReader, error) {
+		c, err := metadata.ReadCapabilities(ctx, session)
+		if err != nil {
+			return nil, err
+		}
+		values := sv.serverInfo(c)
+		for _, more := range []infoValues{nameInfo(c), grammarInfo(c), limitInfo(c), statementInfo(c)} {
+			maps.Copy(values, more)
+		}
+		return infoRecords(ctx, values, request.GetInfo())
+	}
+	return offer(ctx, d, schemas.SqlInfo, &ticket{open: open, size: len(d.GetCmd())})
+}
+
+// infoRecords has arrow-go encode the wanted items, or all of them.
+func infoRecords(ctx context.Context, values infoValues, wanted []uint32) (array.RecordReader, error) {
+	encoder := flightsql.BaseServer{Alloc: memory.DefaultAllocator}
+	var items infoRequest
+	for _, item := range slices.Sorted(maps.Keys(values)) {
+		if len(wanted) == 0 || slices.Contains(wanted, uint32(item)) {
+			if err := encoder.RegisterSqlInfo(item, values[item]); err != nil {
+				return nil, err
+			}
+			items = append(items, uint32(item))
+		}
+	}
+	schema, chunks, err := encoder.DoGetSqlInfo(ctx, items)
+	if err != nil {
+		return nil, err
+	}
+	var records []arrow.RecordBatch
+	for chunk := range chunks {
+		if chunk.Data != nil {
+			records = append(records, chunk.Data)
+		}
+	}
+	return array.NewRecordReader(schema, records)
+}
+
+// bits returns a mask in which bit n is the nth flag. Flight SQL numbers the options of an item in that way.
+func bits(flags ...bool) (mask int32) {
+	for n, isSet := range flags {
+		if isSet {
+			mask |= 1 << n
+		}
+	}
+	return mask
+}
+
+// ordinal returns the number of the first flag that is set, or 0.
+func ordinal(flags ...bool) int32 { return int32(max(slices.Index(flags, true), 0)) }
+
+func (sv *service) serverInfo(c metadata.Capabilities) infoValues {
+	writes := !sv.options.ReadOnly && !c.IsReadOnly
+	return infoValues{
+		flightsql.SqlInfoFlightSqlServerName:                        c.DatabaseProductName,
+		flightsql.SqlInfoFlightSqlServerVersion:                     c.DatabaseProductVersion,
+		flightsql.SqlInfoFlightSqlServerArrowVersion:                arrow.PkgVersion,
+		flightsql.SqlInfoFlightSqlServerReadOnly:                    !writes,
+		flightsql.SqlInfoFlightSqlServerSql:                         true,
+		flightsql.SqlInfoFlightSqlServerSubstrait:                   false,
+		flightsql.SqlInfoFlightSqlServerTransaction:                 int32(flightsql.SqlTransactionNone),
+		flightsql.SqlInfoFlightSqlServerCancel:                      true,
+		flightsql.SqlInfoFlightSqlServerBulkIngestion:               writes,
+		flightsql.SqlInfoFlightSqlServerIngestTransactionsSupported: false,
+		flightsql.SqlInfoFlightSqlServerStatementTimeout:            int32(min(sv.options.IdleTimeout.Milliseconds(), 1<<31-1)),
+
+		flightsql.SqlInfoDDLCatalog:     false,
+		flightsql.SqlInfoDDLSchema:      writes,
+		flightsql.SqlInfoDDLTable:       writes,
+		flightsql.SqlInfoMaxConnections: int64(sv.options.MaxSessions),
+		flightsql.SqlInfoMaxStatements:  int64(sv.options.MaxStatements),
+	}
+}
+
+func nameInfo(c metadata.Capabilities) infoValues {
+	return infoValues{
+		flightsql.SqlInfoIdentifierQuoteChar: c.IdentifierQuoteString,
+		flightsql.SqlInfoIdentifierCase: ordinal(false,
+			c.StoresMixedCaseIdentifiers, c.StoresUpperCaseIdentifiers, c.StoresLowerCaseIdentifiers),
+		flightsql.SqlInfoQuotedIdentifierCase: ordinal(false,
+			c.StoresMixedCaseQuotedIdentifiers, c.StoresUpperCaseQuotedIdentifiers, c.StoresLowerCaseQuotedIdentifiers),
+		flightsql.SqlInfoExtraNameChars:          c.ExtraNameCharacters,
+		flightsql.SqlInfoSearchStringEscape:      c.SearchStringEscape,
+		flightsql.SqlInfoKeywords:                c.SQLKeywords,
+		flightsql.SqlInfoNumericFunctions:        c.NumericFunctions,
+		flightsql.SqlInfoStringFunctions:         c.StringFunctions,
+		flightsql.SqlInfoSystemFunctions:         c.SystemFunctions,
+		flightsql.SqlInfoDateTimeFunctions:       c.TimeDateFunctions,
+		flightsql.SqlInfoSchemaTerm:              c.SchemaTerm,
+		flightsql.SqlInfoProcedureTerm:           c.ProcedureTerm,
+		flightsql.SqlInfoCatalogTerm:             c.CatalogTerm,
+		flightsql.SqlInfoCatalogAtStart:          c.IsCatalogAtStart,
+		flightsql.SqlInfoAllTablesAreASelectable: c.AllTablesAreSelectable,
+		flightsql.SqlInfoSchemasSupportedActions: bits(c.SupportsSchemasInProcedureCalls,
+			c.SupportsSchemasInIndexDefinitions, c.SupportsSchemasInPrivilegeDefinitions),
+		flightsql.SqlInfoCatalogsSupportedActions: bits(c.SupportsCatalogsInProcedureCalls,
+			c.SupportsCatalogsInIndexDefinitions, c.SupportsCatalogsInPrivilegeDefinitions),
+	}
+}
+
+func grammarInfo(c metadata.Capabilities) infoValues {
+	return infoValues{
+		flightsql.SqlInfoNullOrdering: ordinal(
+			c.NullsAreSortedHigh, c.NullsAreSortedLow, c.NullsAreSortedAtStart, c.NullsAreSortedAtEnd),
+		flightsql.SqlInfoNullPlusNullIsNull:                      c.NullPlusNonNullIsNull,
+		flightsql.SqlInfoSupportsColumnAliasing:                  c.SupportsColumnAliasing,
+		flightsql.SqlInfoSupportsConvert:                         map[int32][]int32{},
+		flightsql.SqlInfoSupportsTableCorrelationNames:           c.SupportsTableCorrelationNames,
+		flightsql.SqlInfoSupportsDifferentTableCorrelationNames:  c.SupportsDifferentTableCorrelationNames,
+		flightsql.SqlInfoSupportsExpressionsInOrderBy:            c.SupportsExpressionsInOrderBy,
+		flightsql.SqlInfoSupportsOrderByUnrelated:                c.SupportsOrderByUnrelated,
+		flightsql.SqlInfoSupportsLikeEscapeClause:                c.SupportsLikeEscapeClause,
+		flightsql.SqlInfoSupportsNonNullableColumns:              c.SupportsNonNullableColumns,
+		flightsql.SqlInfoSupportsIntegrityEnhancementFacility:    c.SupportsIntegrityEnhancementFacility,
+		flightsql.SqlInfoSelectForUpdateSupported:                c.SupportsSelectForUpdate,
+		flightsql.SqlInfoStoredProceduresSupported:               c.SupportsStoredProcedures,
+		flightsql.SqlInfoStoredFunctionsUsingCallSyntaxSupported: c.SupportsStoredFunctionsUsingCallSyntax,
+		flightsql.SqlInfoCorrelatedSubqueriesSupported:           c.SupportsCorrelatedSubqueries,
+
+		flightsql.SqlInfoSupportedGroupBy: bits(c.SupportsGroupByUnrelated, c.SupportsGroupByBeyondSelect),
+		flightsql.SqlInfoSupportedUnions:  bits(c.SupportsUnion, c.SupportsUnionAll),
+		flightsql.SqlInfoSupportedGrammar: bits(
+			c.SupportsMinimumSQLGrammar, c.SupportsCoreSQLGrammar, c.SupportsExtendedSQLGrammar),
+		flightsql.SqlInfoANSI92SupportedLevel: bits(
+			c.SupportsANSI92EntryLevelSQL, c.SupportsANSI92IntermediateSQL, c.SupportsANSI92FullSQL),
+		flightsql.SqlInfoOuterJoinsSupportLevel:      bits(false, c.SupportsLimitedOuterJoins, c.SupportsFullOuterJoins),
+		flightsql.SqlInfoSupportedPositionedCommands: bits(c.SupportsPositionedDelete, c.SupportsPositionedUpdate),
+		flightsql.SqlInfoSupportedSubqueries: bits(c.SupportsSubqueriesInComparisons, c.SupportsSubqueriesInExists,
+			c.SupportsSubqueriesInIns, c.SupportsSubqueriesInQuantifieds),
+	}
+}
+
+func limitInfo(c metadata.Capabilities) infoValues {
+	return infoValues{
+		flightsql.SqlInfoMaxBinaryLiteralLen:     int64(c.MaxBinaryLiteralLength),
+		flightsql.SqlInfoMaxCharLiteralLen:       int64(c.MaxCharLiteralLength),
+		flightsql.SqlInfoMaxColumnNameLen:        int64(c.MaxColumnNameLength),
+		flightsql.SqlInfoMaxColumnsInGroupBy:     int64(c.MaxColumnsInGroupBy),
+		flightsql.SqlInfoMaxColumnsInIndex:       int64(c.MaxColumnsInIndex),
+		flightsql.SqlInfoMaxColumnsInOrderBy:     int64(c.MaxColumnsInOrderBy),
+		flightsql.SqlInfoMaxColumnsInSelect:      int64(c.MaxColumnsInSelect),
+		flightsql.SqlInfoMaxColumnsInTable:       int64(c.MaxColumnsInTable),
+		flightsql.SqlInfoMaxCursorNameLen:        int64(c.MaxCursorNameLength),
+		flightsql.SqlInfoMaxIndexLen:             int64(c.MaxIndexLength),
+		flightsql.SqlInfoDBSchemaNameLen:         int64(c.MaxSchemaNameLength),
+		flightsql.SqlInfoMaxProcedureNameLen:     int64(c.MaxProcedureNameLength),
+		flightsql.SqlInfoMaxCatalogNameLen:       int64(c.MaxCatalogNameLength),
+		flightsql.SqlInfoMaxRowSize:              int64(c.MaxRowSize),
+		flightsql.SqlInfoMaxRowSizeIncludesBlobs: c.DoesMaxRowSizeIncludeBlobs,
+		flightsql.SqlInfoMaxStatementLen:         int64(c.MaxStatementLength),
+		flightsql.SqlInfoMaxTableNameLen:         int64(c.MaxTableNameLength),
+		flightsql.SqlInfoMaxTablesInSelect:       int64(c.MaxTablesInSelect),
+		flightsql.SqlInfoMaxUsernameLen:          int64(c.MaxUserNameLength),
+	}
+}
+
+func statementInfo(c metadata.Capabilities) infoValues {
+	isolates, moves := c.SupportsTransactionIsolationLevel, c.SupportsResultSetType
+	concurrencies := func(t metadata.ResultSetType) int32 {
+		return bits(false, c.SupportsResultSetConcurrency(t, metadata.ConcurReadOnly),
+			c.SupportsResultSetConcurrency(t, metadata.ConcurUpdatable))
+	}
+	return infoValues{
+		flightsql.SqlInfoTransactionsSupported: c.SupportsTransactions,
+		// JDBC's driver casts this one to a long.
+		flightsql.SqlInfoDefaultTransactionIsolation: int64(c.DefaultTransactionIsolation),
+		flightsql.SqlInfoSupportedTransactionsIsolationlevels: bits(isolates(metadata.TransactionNone),
+			isolates(metadata.TransactionReadUncommitted), isolates(metadata.TransactionReadCommitted),
+			isolates(metadata.TransactionRepeatableRead), isolates(metadata.TransactionSerializable)),
+		flightsql.SqlInfoDataDefinitionCausesTransactionCommit: c.DataDefinitionCausesTransactionCommit,
+		flightsql.SqlInfoDataDefinitionsInTransactionsIgnored:  c.DataDefinitionIgnoredInTransactions,
+		flightsql.SqlInfoSavePointsSupported:                   c.SupportsSavepoints,
+		flightsql.SqlInfoBatchUpdatesSupported:                 true, // The bridge takes many rows of parameters.
+		flightsql.SqlInfoNamedParametersSupported:              c.SupportsNamedParameters,
+		flightsql.SqlInfoLocatorsUpdateCopy:                    c.LocatorsUpdateCopy,
+
+		flightsql.SqlInfoSupportedResultSetTypes: bits(false,
+			moves(metadata.TypeForwardOnly), moves(metadata.TypeScrollInsensitive), moves(metadata.TypeScrollSensitive)),
+		flightsql.SqlInfoSupportedConcurrenciesForResultSetUnspecified:       concurrencies(metadata.TypeForwardOnly),
+		flightsql.SqlInfoSupportedConcurrenciesForResultSetForwardOnly:       concurrencies(metadata.TypeForwardOnly),
+		flightsql.SqlInfoSupportedConcurrenciesForResultSetScrollInsensitive: concurrencies(metadata.TypeScrollInsensitive),
+		flightsql.SqlInfoSupportedConcurrenciesForResultSetScrollSensitive:   concurrencies(metadata.TypeScrollSensitive),
+	}
+}

@@ -1,0 +1,88 @@
+package hiveflight
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/internal/effect"
+	"github.com/hiveq/hiveq/internal/engine"
+	hivesession "github.com/hiveq/hiveq/internal/session"
+	"github.com/hiveq/hiveq/rewrite"
+)
+
+var errNoTransactions = status.Error(codes.Unimplemented, "Hive has no transactions across statements")
+
+// statement is a client's text, as its session reads it. It does not change once it is shared.
+type statement struct {
+	text    string
+	options rewrite.Options
+	parsed  *rewrite.Statement
+	// parameters are the types that the markers' places call for.
+	parameters []hivetype.Type
+	// result is the schema that preparing found, or nil.
+	result *arrow.Schema
+}
+
+// request is a command that holds a statement.
+type request interface {
+	GetQuery() string
+	GetTransactionId() []byte
+}
+
+// read parses a statement, and refuses one that this server does not allow.
+func (sv *service) read(ctx context.Context, request request) (*statement, error) {
+	if len(request.GetTransactionId()) > 0 {
+		return nil, errNoTransactions
+	}
+	s := &statement{text: request.GetQuery()}
+	_, err := sessionOf(ctx).ExecContext(ctx, s.text, hivesession.Inquiry(func(i hivesession.Informant) (err error) {
+		s.options = i.Options
+		if s.parsed, err = rewrite.Parse(s.text, i.Options); err != nil {
+			return err
+		}
+		if err := sv.allow(s.parsed); err != nil {
+			return err
+		}
+		s.parameters, err = s.parsed.ParameterTypes(ctx, i.Catalog())
+		return err
+	}))
+	return s, invalid(err)
+}
+
+func (sv *service) allow(parsed *rewrite.Statement) error {
+	if sv.options.ReadOnly {
+		if err := parsed.CheckRead(); err != nil {
+			return status.Errorf(codes.PermissionDenied, "the bridge is read-only, and refuses this statement: %v", err)
+		}
+	}
+	if strings.HasPrefix(parsed.Command().Key, "system:") && effect.Of(parsed).Kind != effect.None {
+		return status.Error(codes.PermissionDenied, "SET system: changes Hive's own process, and so every client's session")
+	}
+	return nil
+}
+
+// isQuery reports whether the statement can be described, and run later or not at all, with no harm done.
+func (s *statement) isQuery() bool { return effect.Of(s.parsed).Kind == effect.None }
+
+func (s *statement) facts() *engine.Facts { return engine.Hive(engine.Version(s.options.Version)) }
+
+// noteChange follows a run of the statement. One that has failed may have had an effect too.
+func (s *statement) noteChange(session *session) {
+	if effect.Of(s.parsed).MayChangeSession {
+		session.isChanged.Store(true)
+	}
+}
+
+func (s *statement) checkCount(values int) error {
+	if values != len(s.parameters) {
+		return invalid(fmt.Errorf("the number of values that are bound is %d, and the statement takes %d",
+			values, len(s.parameters)))
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package hiveflight
+
+import (
+	"context"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+)
+
+var errColumnsChanged = status.Error(codes.Aborted,
+	"the result's columns have changed since the statement was described: run it again")
+
+// offer issues a ticket for a result with the given schema.
+func offer(
+	ctx context.Context, descriptor *flight.FlightDescriptor, schema *arrow.Schema, t *ticket,
+) (*flight.FlightInfo, error) {
+	session := sessionOf(ctx)
+	t.schema = schema
+	name, err := session.handles.addTicket(session.ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := flightsql.CreateStatementQueryTicket([]byte(name))
+	return &flight.FlightInfo{
+		Schema: serialize(schema), FlightDescriptor: descriptor, TotalRecords: -1, TotalBytes: -1, Ordered: true,
+		Endpoint: []*flight.FlightEndpoint{{
+			Ticket:         &flight.Ticket{Ticket: encoded},
+			ExpirationTime: timestamppb.New(time.Now().Add(session.handles.options.IdleTimeout)),
+		}},
+	}, err
+}
+
+// DoGetStatement streams the result of any ticket, those for the catalog too.
+func (sv *service) DoGetStatement(
+	ctx context.Context, request flightsql.StatementQueryTicket,
+) (*arrow.Schema, <-chan flight.StreamChunk, error) {
+	session, name := sessionOf(ctx), string(request.GetStatementHandle())
+	t, err := session.handles.redeem(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	context.AfterFunc(ctx, t.cancel)
+	// The caller receives until the channel is closed, so a send never blocks for ever.
+	chunks := make(chan flight.StreamChunk, 1)
+	go func() {
+		defer close(chunks)
+		defer session.handles.dropTicket(name)
+		defer func() {
+			if cause := recover(); cause != nil {
+				chunks <- flight.StreamChunk{Err: panicError(session.log, cause)}
+			}
+		}()
+		if err := t.stream(chunks); err != nil {
+			chunks <- flight.StreamChunk{Err: err}
+		}
+	}()
+	return t.schema, chunks, nil
+}
+
+func (t *ticket) stream(chunks chan<- flight.StreamChunk) error {
+	records, err := t.open(t.ctx)
+	if err != nil {
+		return err
+	}
+	defer records.Release()
+	if !hasSameColumns(records.Schema(), t.schema) {
+		return errColumnsChanged
+	}
+	for t.ctx.Err() == nil && records.Next() {
+		record := records.RecordBatch()
+		for part := range parts(array.NewRecordBatch(t.schema, record.Columns(), record.NumRows())) {
+			chunks <- flight.StreamChunk{Data: part}
+		}
+	}
+	if err := records.Err(); err != nil {
+		return err
+	}
+	return t.ctx.Err()
+}
+
+func (sv *service) CancelFlightInfo(
+	ctx context.Context, request *flight.CancelFlightInfoRequest,
+) (flight.CancelFlightInfoResult, error) {
+	outcome := flight.CancelStatusNotCancellable
+	for _, endpoint := range request.GetInfo().GetEndpoint() {
+		ticket, err := flightsql.GetStatementQueryTicket(&flight.Ticket{Ticket: endpoint.GetTicket().GetTicket()})
+		if err != nil || !sessionOf(ctx).handles.dropTicket(string(ticket.GetStatementHandle())) {
+			return flight.CancelFlightInfoResult{}, errNoTicket
+		}
+		outcome = flight.CancelStatusCancelled
+	}
+	return flight.CancelFlightInfoResult{Status: outcome}, nil
+}

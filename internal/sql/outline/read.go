@@ -1,0 +1,64 @@
+package outline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiveq/hiveq/internal/sql/lex"
+)
+
+// javaCallers are the built-in functions that call any Java method, and so can do whatever the server can.
+var javaCallers = []string{"reflect", "reflect2", "java_method"}
+
+// IsCatalogCall reports whether the statement is CALL hiveq.name(...), which the driver answers by reading.
+func (s *Statement) IsCatalogCall() bool {
+	return s.Is(0, "CALL", "HIVEQ") && s.IsSymbol(2, '.')
+}
+
+// CheckRead returns an [*Error] unless the statement is known to change nothing but its session's database.
+func (s *Statement) CheckRead() error {
+	if s.Is(0, "EXPLAIN") {
+		// Of what can be explained, only these have a verb. The rest could be anything.
+		if s.Verb != Read && s.Verb != Describe {
+			return &Error{0, errors.New("what it explains is not a query")}
+		}
+	} else if s.Verb != Read && !s.IsAny(0, "SHOW", "DESC", "DESCRIBE", "USE") && !s.IsCatalogCall() {
+		return &Error{0, errors.New("it is not a query")}
+	}
+	for i := range s.Len() {
+		switch {
+		case lex.HasVariable(s.Text(i)):
+			return &Error{i, errors.New("a variable could stand for any text")}
+		case s.Is(i, "USING") && !s.IsSymbol(i+1, '('):
+			return &Error{i, errors.New("USING runs a script")}
+		case s.Roles[i] == Function && s.Kind(i) == lex.Marker:
+			return &Error{i, errors.New("a marker could stand for any function")}
+		case s.Roles[i] == Function && slices.Contains(javaCallers, strings.ToLower(lex.Name(s.Text(i)))):
+			return &Error{i, fmt.Errorf("%s runs Java code", s.Text(i))}
+		}
+	}
+	if len(s.Opaque) > 0 {
+		return &Error{s.Opaque[0].From, errors.New("hiveq does not know this syntax")}
+	}
+	return nil
+}
+
+// CastType returns the type of a CAST whose whole operand is the given token, or nothing.
+func (s *Statement) CastType(token int) lex.Range {
+	if token < 2 || !s.Is(token-2, "CAST") || !s.IsSymbol(token-1, '(') || !s.Is(token+1, "AS") {
+		return lex.Range{}
+	}
+	depth := 0
+	for end := token + 2; end < s.Len() && s.Kind(end) != lex.Marker; end++ {
+		if s.IsSymbol(end, '(') {
+			depth++
+		} else if s.IsSymbol(end, ')') {
+			if depth--; depth < 0 {
+				return lex.Range{From: token + 2, To: end}
+			}
+		}
+	}
+	return lex.Range{}
+}
