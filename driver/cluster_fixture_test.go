@@ -9,7 +9,6 @@ import (
 	"crypto/sha256"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/asn1"
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
@@ -81,38 +80,6 @@ func (id identity) token(t *testing.T, subject string) string {
 	signature, err := rsa.SignPKCS1v15(rand.Reader, id.key, crypto.SHA256, digest[:])
 	require.NoError(t, err)
 	return signed + "." + encode(signature)
-}
-
-// startDirectory answers LDAP's simple bind, for anyone who knows password.
-func startDirectory(t *testing.T, password string) (url string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	serve := func(conn net.Conn) {
-		defer conn.Close()
-		message := make([]byte, 4096)
-		n, _ := conn.Read(message)
-		var bind struct {
-			ID      int
-			Request asn1.RawValue
-		}
-		if _, err := asn1.Unmarshal(message[:n], &bind); err != nil {
-			return
-		}
-		const invalidCredentials = 49
-		result := byte(invalidCredentials)
-		if bytes.HasSuffix(bind.Request.Bytes, append([]byte{0x80, byte(len(password))}, password...)) {
-			result = 0
-		}
-		_, _ = conn.Write([]byte{0x30, 12, 2, 1, byte(bind.ID), 0x61, 7, 10, 1, result, 4, 0, 4, 0})
-		_, _ = conn.Read(message) // the unbind
-	}
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go serve(conn)
-		}
-	}()
-	return "ldap://" + listener.Addr().String()
 }
 
 func installHive(t *testing.T) *localhive.Installation {

@@ -58,7 +58,7 @@ func TestClusterWithTLSAndZooKeeper(t *testing.T) {
 	defer keys.Close()
 	common := map[string]string{
 		"hive.server2.use.SSL": "true", "hive.server2.keystore.path": id.path("key.jks"), "hive.server2.keystore.password": storePassword,
-		"hive.server2.authentication.ldap.url": startDirectory(t, "a:b c"), "hadoop.proxyuser.ann.hosts": "*", "hadoop.proxyuser.ann.users": "bob",
+		"hive.server2.authentication.ldap.url": testhive.StartDirectory(t, "a:b c"), "hadoop.proxyuser.ann.hosts": "*", "hadoop.proxyuser.ann.users": "bob",
 		"hive.server2.support.dynamic.service.discovery": "true", "hive.zookeeper.quorum": ensemble, "hive.privilege.synchronizer": "false",
 	}
 	with := func(settings map[string]string) map[string]string { maps.Copy(settings, common); return settings }

@@ -96,6 +96,9 @@ func (sv *service) execute(
 		defer s.noteChange(session)
 		return sv.options.arrow().Query(ctx, session, s.text, bound.values...)
 	}
+	if session.wasMisdescribed.Swap(false) {
+		return runNow(ctx, descriptor, open)
+	}
 	if schema == nil && s.isQuery() {
 		schema, err = sv.describe(ctx, s, bound.values)
 		if err != nil && !errors.Is(err, errors.ErrUnsupported) {

@@ -108,7 +108,8 @@ func New(hive driver.Config, options Options) (*Server, error) {
 		settings = append(settings, grpc.Creds(credentials.NewTLS(options.TLS)))
 	}
 	s.grpc = grpc.NewServer(settings...)
-	flight.RegisterFlightServiceServer(s.grpc, flightsql.NewFlightServer(&service{options: &s.options}))
+	calls := &service{options: &s.options, looksTablesUp: !hive.NoTableLookups && !hive.Unchecked}
+	flight.RegisterFlightServiceServer(s.grpc, flightsql.NewFlightServer(calls))
 	return s, nil
 }
 
@@ -148,5 +149,6 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 // service implements the calls of Flight SQL. Each finds its session in its context.
 type service struct {
 	flightsql.BaseServer
-	options *Options
+	options       *Options
+	looksTablesUp bool
 }

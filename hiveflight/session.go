@@ -29,6 +29,9 @@ type session struct {
 	handles handles
 	// isChanged tells that a statement may have left something in the Hive session.
 	isChanged atomic.Bool
+	// wasMisdescribed tells that a result did not have the promised columns. The next query
+	// is then not described first, so that it works even if Hive always describes it wrongly.
+	wasMisdescribed atomic.Bool
 
 	connecting sync.Mutex
 	account    account

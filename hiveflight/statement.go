@@ -49,7 +49,13 @@ func (sv *service) read(ctx context.Context, request request) (*statement, error
 		if err := sv.allow(s.parsed); err != nil {
 			return err
 		}
-		s.parameters, err = s.parsed.ParameterTypes(ctx, i.Catalog())
+		// The types are only advice, so a look-up that fails is left for the statement itself to report.
+		if sv.looksTablesUp {
+			if s.parameters, err = s.parsed.ParameterTypes(ctx, i.Catalog()); err == nil {
+				return nil
+			}
+		}
+		s.parameters, err = s.parsed.ParameterTypes(ctx, nil)
 		return err
 	}))
 	return s, invalid(err)

@@ -2,6 +2,7 @@ package hiveflight
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -57,6 +58,9 @@ func (sv *service) DoGetStatement(
 			}
 		}()
 		if err := t.stream(chunks); err != nil {
+			if errors.Is(err, errColumnsChanged) {
+				session.wasMisdescribed.Store(true)
+			}
 			chunks <- flight.StreamChunk{Err: err}
 		}
 	}()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
@@ -146,6 +147,9 @@ func (s *Server) statement(request *hiveserver.TExecuteStatementReq) Statement {
 	statement := Statement{SQL: request.Statement, Overlay: request.ConfOverlay}
 	if owner := s.sessions[string(request.SessionHandle.SessionId.GUID)]; owner != nil {
 		statement.Settings, statement.Database = maps.Clone(owner.settings), owner.database
+		if database, isUse := strings.CutPrefix(statement.SQL, "USE "); isUse {
+			owner.database = strings.Trim(database, "`")
+		}
 	}
 	return statement
 }

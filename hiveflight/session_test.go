@@ -1,0 +1,192 @@
+package hiveflight_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/hiveq/hiveq/hiveflight"
+	"github.com/hiveq/hiveq/internal/dev/fakehs2"
+)
+
+func TestTicketsAndHandlesAreTheirSessionsAlone(t *testing.T) {
+	f := startFake(t, hiveflight.Options{}, nil)
+	owner, other := f.login(t), f.login(t)
+	info, err := owner.Execute(owner.ctx, "SELECT 1")
+	require.NoError(t, err)
+	prepared := owner.prepare("SELECT 1")
+
+	_, err = other.records(info, nil)
+	assertStatus(t, err, codes.NotFound, "no such ticket")
+	_, err = other.CancelFlightInfo(other.ctx, &flight.CancelFlightInfoRequest{Info: info})
+	assertStatus(t, err, codes.NotFound, "no such ticket")
+	stolen := flightsql.NewPreparedStatement(other.Client, prepared.Handle())
+	_, err = stolen.Execute(other.ctx)
+	assertStatus(t, err, codes.NotFound, "no such prepared statement")
+	require.NoError(t, stolen.Close(other.ctx))
+	assertStatus(t, other.try("SET system:x=1"), codes.PermissionDenied, "every client")
+
+	assert.Equal(t, []string{"home"}, owner.rows(prepared.Execute(owner.ctx)))
+	assert.Equal(t, []string{"home"}, owner.rows(info, nil))
+	_, err = owner.records(info, nil)
+	assertStatus(t, err, codes.NotFound, "it has been used")
+}
+
+func TestWhatIsNotUsedExpires(t *testing.T) {
+	const timeout = 500 * time.Millisecond
+	f := startFake(t, hiveflight.Options{IdleTimeout: timeout}, endless)
+	c, plain := f.login(t), f.dial(t, basic("a:hive"))
+	running, stop := context.WithCancel(c.ctx)
+	go func() { _ = client{c.Client, t, running}.try("SELECT endless") }()
+	f.waitUntilRunning(t, "SELECT endless")
+	time.Sleep(2 * timeout)
+	stop()
+	info, err := c.Execute(c.ctx, "SELECT 1")
+	require.NoError(t, err, "a session with a running call is not idle")
+	prepared := c.prepare("SELECT 1")
+	for range 20 {
+		time.Sleep(timeout / 10)
+		c.query("SELECT 1")
+	}
+	_, err = c.records(info, nil)
+	assertStatus(t, err, codes.NotFound, "expired")
+	_, err = prepared.Execute(c.ctx)
+	assertStatus(t, err, codes.NotFound, "expired")
+
+	plain.query("SELECT 1")
+	f.waitForSessions(t, 0)
+	assertStatus(t, c.try("SELECT 1"), codes.Unauthenticated, "the session has ended")
+	plain.update("USE sales") // in a new session, as the old one held nothing
+	f.waitForSessions(t, 0)
+	assertStatus(t, plain.try("SELECT 1"), codes.Unauthenticated, "the session has ended")
+}
+
+func TestLimitsGiveClearErrors(t *testing.T) {
+	f := startFake(t, hiveflight.Options{MaxSessions: 1, MaxStatements: 8, MaxMessageSize: 10_000}, nil)
+	c := f.login(t)
+	_, err := f.tryLogin(t, "hive", "hive")
+	assertStatus(t, err, codes.ResourceExhausted, "limit of 1 sessions")
+	assertStatus(t, c.try(strings.Repeat(" ", 10_000)), codes.ResourceExhausted, "larger than max")
+
+	for range 20 { // as one Statement of JDBC does
+		c.rows(c.prepare("SELECT 1").Execute(c.ctx))
+	}
+	fill := func(statement string) (held int) {
+		for ; ; held++ {
+			prepared, err := c.Prepare(c.ctx, statement)
+			if err != nil {
+				assertStatus(t, err, codes.ResourceExhausted, "limit of 8 prepared statements and unread results, or of 40000 bytes")
+				return held
+			}
+			defer prepared.Close(c.ctx)
+		}
+	}
+	assert.Equal(t, 8, fill("SELECT ?"))
+	assert.Equal(t, 4, fill("SELECT ?"+strings.Repeat(" ", 9000)))
+
+	_, err = c.CloseSession(c.ctx, &flight.CloseSessionRequest{})
+	require.NoError(t, err)
+	f.login(t).query("SELECT 1")
+}
+
+func TestEveryWayOfLeavingCancelsOnHive(t *testing.T) {
+	for name, leave := range map[string]func(client, *flight.FlightInfo, context.CancelFunc){
+		"the call is cancelled": func(_ client, _ *flight.FlightInfo, cancel context.CancelFunc) { cancel() },
+		"the client hangs up":   func(c client, _ *flight.FlightInfo, _ context.CancelFunc) { _ = c.Close() },
+		"the session is closed": func(c client, _ *flight.FlightInfo, _ context.CancelFunc) {
+			_, err := c.CloseSession(c.ctx, &flight.CloseSessionRequest{})
+			assert.NoError(c.t, err)
+		},
+		"CancelFlightInfo": func(c client, info *flight.FlightInfo, _ context.CancelFunc) {
+			result, err := c.CancelFlightInfo(c.ctx, &flight.CancelFlightInfoRequest{Info: info})
+			require.NoError(c.t, err)
+			assert.Equal(c.t, flight.CancelStatusCancelled, result.Status)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := startFake(t, hiveflight.Options{}, endless)
+			c, ended := f.login(t), make(chan error)
+			info, err := c.Execute(c.ctx, "SELECT endless")
+			require.NoError(t, err)
+			ctx, cancel := context.WithCancel(c.ctx)
+			defer cancel()
+			go func() {
+				_, err := client{c.Client, t, ctx}.records(info, nil)
+				ended <- err
+			}()
+			f.waitUntilRunning(t, "SELECT endless")
+			leave(c, info, cancel)
+			assert.Equal(t, codes.Canceled, status.Code(<-ended))
+			eventually(t, "Hive hears of it", func() bool {
+				return f.hive.Count(fakehs2.CancelOperation) > 0 && f.hive.Counts().Operations == 0
+			})
+		})
+	}
+}
+
+func TestALostSessionIsReplacedOnlyIfItHeldNothing(t *testing.T) {
+	batch := fakehs2.NewBatch(textColumn, []any{strings.Repeat("x", 1<<20)})
+	batch.More = true
+	long := fakehs2.Result{Columns: textColumn}
+	for range 100 {
+		long.Batches = append(long.Batches, batch)
+	}
+	f := startFake(t, hiveflight.Options{}, map[string]fakehs2.Result{"long": long})
+	plain, moved := f.login(t), f.login(t)
+	moved.update("USE sales")
+	info, err := plain.Execute(plain.ctx, "SELECT long")
+	require.NoError(t, err)
+	unread, err := plain.DoGet(plain.ctx, info.Endpoint[0].Ticket)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"home"}, plain.query("SELECT 1"), "another result may be open")
+	assert.Less(t, f.hive.Count(fakehs2.FetchResults), 60, "rows are fetched only as the client reads them")
+
+	f.hive.ExpireSessions()
+	assert.Equal(t, []string{"home"}, plain.query("SELECT 1"))
+	for range 2 {
+		assertStatus(t, moved.try("SELECT 1"), codes.FailedPrecondition, "was lost, and with it your USE")
+	}
+	for unread.Next() {
+		require.Equal(t, int64(1), unread.RecordBatch().NumRows())
+	}
+	assert.Error(t, unread.Err(), "the rest of the result is not dropped in silence")
+
+	f.hive.Close()
+	assertStatus(t, plain.try("SELECT 1"), codes.Unavailable, "")
+	_, err = f.tryLogin(t, "hive", "hive")
+	assertStatus(t, err, codes.Unavailable, "connecting to")
+}
+
+func TestShutdownLetsCallsFinishUntilItsContextEnds(t *testing.T) {
+	finish := make(chan struct{})
+	slow := fakehs2.Rows(textColumn, []any{"done"})
+	slow.Until = finish
+	f := startFake(t, hiveflight.Options{}, map[string]fakehs2.Result{"slow": slow, "endless": endless["endless"]})
+	f.login(t)
+	ended := map[string]chan error{"SELECT slow": make(chan error), "SELECT endless": make(chan error)}
+	for statement, done := range ended {
+		c := f.login(t)
+		go func() { done <- c.try(statement) }()
+		f.waitUntilRunning(t, statement)
+	}
+	patience, giveUp := context.WithCancel(t.Context())
+	shutDown := make(chan error)
+	go func() { shutDown <- f.Shutdown(patience) }()
+	f.waitForSessions(t, 2)
+
+	close(finish)
+	require.NoError(t, <-ended["SELECT slow"])
+	giveUp()
+	require.Error(t, <-ended["SELECT endless"])
+	require.ErrorIs(t, <-shutDown, context.Canceled)
+	assert.Positive(t, f.hive.Count(fakehs2.CancelOperation))
+	assert.Zero(t, f.hive.Counts().Sessions)
+}

@@ -1,0 +1,138 @@
+package hiveflight
+
+import (
+	"context"
+
+	"github.com/apache/arrow-go/v18/arrow/flight"
+	flatbuffers "github.com/google/flatbuffers/go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+var errDamaged = status.Error(codes.InvalidArgument, "the Arrow message is damaged, or nested too deeply")
+
+// checkedStream has a call's own context, and checks each Arrow message before arrow-go reads it.
+// That library allocates by counts which it has not checked, and running out of memory would end the server.
+type checkedStream struct {
+	grpc.ServerStream
+	ctx context.Context
+}
+
+func (s checkedStream) Context() context.Context { return s.ctx }
+
+func (s checkedStream) RecvMsg(message any) error {
+	if err := s.ServerStream.RecvMsg(message); err != nil {
+		return err
+	}
+	if data, ok := message.(*flight.FlightData); ok && len(data.DataHeader) > 0 {
+		return checkHeader(data.DataHeader)
+	}
+	return nil
+}
+
+// The kinds of message and of type, and the places of members in the tables of Arrow's Message.fbs and Schema.fbs.
+const (
+	schemaMessage, dictionaryMessage, recordMessage = 1, 2, 3
+	timestampKind, unionKind                        = 10, 14
+
+	messageKind, messageHeader, messageMetadata = 1, 2, 4
+	schemaFields, schemaMetadata                = 1, 2
+	fieldName, fieldChildren, fieldMetadata     = 0, 5, 6
+	fieldKind, fieldType, zoneOrTypeCodes       = 2, 3, 1
+	pairKey, pairValue                          = 0, 1
+	dictionaryRecord                            = 1
+	recordCompression, recordBufferCounts       = 3, 4
+)
+
+const maxFieldDepth = 256
+
+// headerCheck walks a message's header. Tables may share their parts, so it counts
+// all that a reader would copy against a budget. It panics on a header that is damaged.
+type headerCheck struct{ budget int }
+
+func checkHeader(header []byte) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errDamaged
+		}
+	}()
+	c := headerCheck{budget: 4 * len(header)}
+	message := flatbuffers.Table{Bytes: header, Pos: flatbuffers.GetUOffsetT(header)}
+	c.metadata(message, messageMetadata)
+	body := member(message, messageHeader)
+	switch message.GetByteSlot(slot(messageKind), 0) {
+	case schemaMessage:
+		c.metadata(body, schemaMetadata)
+		c.fields(body, schemaFields, 0)
+	case dictionaryMessage:
+		return c.record(member(body, dictionaryRecord))
+	case recordMessage:
+		return c.record(body)
+	}
+	return nil
+}
+
+func slot(place int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*place) }
+
+func offset(t flatbuffers.Table, place int) flatbuffers.UOffsetT {
+	return flatbuffers.UOffsetT(t.Offset(slot(place)))
+}
+
+func member(t flatbuffers.Table, place int) flatbuffers.Table {
+	return flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(t.Pos + offset(t, place))}
+}
+
+func (c *headerCheck) spend(bytes int) {
+	if c.budget -= bytes; bytes < 0 || c.budget < 0 {
+		panic(errDamaged)
+	}
+}
+
+// length returns that of a vector or a string, and spends size for each element.
+func (c *headerCheck) length(t flatbuffers.Table, place, size int) int {
+	if offset(t, place) == 0 {
+		return 0
+	}
+	n := t.VectorLen(offset(t, place))
+	c.spend(n * size)
+	return n
+}
+
+func (c *headerCheck) tables(t flatbuffers.Table, place int, visit func(flatbuffers.Table)) {
+	for i := range c.length(t, place, 8) {
+		visit(flatbuffers.Table{Bytes: t.Bytes, Pos: t.Indirect(t.Vector(offset(t, place)) + flatbuffers.UOffsetT(4*i))})
+	}
+}
+
+func (c *headerCheck) metadata(t flatbuffers.Table, place int) {
+	c.tables(t, place, func(pair flatbuffers.Table) {
+		c.length(pair, pairKey, 1)
+		c.length(pair, pairValue, 1)
+	})
+}
+
+func (c *headerCheck) fields(t flatbuffers.Table, place, depth int) {
+	if depth > maxFieldDepth {
+		panic(errDamaged)
+	}
+	c.tables(t, place, func(field flatbuffers.Table) {
+		c.length(field, fieldName, 1)
+		if kind := field.GetByteSlot(slot(fieldKind), 0); kind == timestampKind || kind == unionKind {
+			c.length(member(field, fieldType), zoneOrTypeCodes, 1)
+		}
+		c.metadata(field, fieldMetadata)
+		c.fields(field, fieldChildren, depth+1)
+	})
+}
+
+func (c *headerCheck) record(t flatbuffers.Table) error {
+	if offset(t, recordCompression) != 0 {
+		return status.Error(codes.Unimplemented, "compressed Arrow batches are not accepted, as no limit holds for their size")
+	}
+	for i := range c.length(t, recordBufferCounts, 8) {
+		count := t.GetInt64(t.Vector(offset(t, recordBufferCounts)) + flatbuffers.UOffsetT(8*i))
+		c.spend(int(min(count, int64(c.budget)+1)))
+	}
+	return nil
+}
