@@ -96,7 +96,7 @@ fuzz:
 	done
 
 # BENCH picks benchmarks by their whole names. Lookups starts servers of its own, and runs only if it is named.
-BENCH ?= Bind|Replay|ReadMemory|Load|LoadMemory|Queries|Fetch|Relay|Writes
+BENCH ?= Bind|Replay|Bridge|ReadMemory|Load|LoadMemory|Queries|Fetch|Relay|Writes
 SHRINK ?= 1
 # Hive's collector must not charge one client for another's garbage. So the heap has its final size
 # from the start, and Hive 4 streams a result as older versions do, instead of holding all of it.

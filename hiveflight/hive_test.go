@@ -138,6 +138,7 @@ func TestThePromisedSchemaIsTheResults(t *testing.T) {
 	} {
 		assert.NotEmpty(t, c.query(query), query)
 	}
+	assert.Equal(t, []string{"1.5"}, c.query("SELECT CASE WHEN n > 0 THEN d ELSE 0 END FROM t"), "Hive 4 narrows its type")
 	assertStatus(t, c.try("SELECT * FROM missing"), codes.NotFound, "missing")
 	assertStatus(t, c.try("CREATE TABLE t (n INT)"), codes.AlreadyExists, "already exists")
 	assertStatus(t, c.try("SELECT nothing FROM t"), codes.InvalidArgument, "nothing")

@@ -44,14 +44,6 @@ func joined(a, b arrow.Metadata) arrow.Metadata {
 	return arrow.NewMetadata(slices.Concat(a.Keys(), b.Keys()), slices.Concat(a.Values(), b.Values()))
 }
 
-// hasSameColumns overlooks how a repeated label is numbered. Hive makes n_1 of it, but n0 when it describes the query.
-func hasSameColumns(a, b *arrow.Schema) bool {
-	stem := func(f arrow.Field) string { return strings.TrimRight(f.Name, "_0123456789") }
-	return slices.EqualFunc(a.Fields(), b.Fields(), func(a, b arrow.Field) bool {
-		return stem(a) == stem(b) && arrow.TypeEqual(a.Type, b.Type)
-	})
-}
-
 // parts yields a record in slices of at most maxRecordSize, or of one row.
 func parts(record arrow.RecordBatch) iter.Seq[arrow.RecordBatch] {
 	return func(yield func(arrow.RecordBatch) bool) {

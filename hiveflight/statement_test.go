@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -143,17 +142,42 @@ func TestALargeBatchFitsAClientsDefaultLimit(t *testing.T) {
 	assert.Len(t, strings.Join(got, ""), total)
 }
 
-func TestAResultWithOtherColumnsThanPromisedIsAnError(t *testing.T) {
-	results := map[string]fakehs2.Result{"altered": fakehs2.Rows(textColumn)}
-	f := startFake(t, hiveflight.Options{}, results)
-	c := f.login(t)
-	info, err := c.Execute(c.ctx, "SELECT * FROM altered")
-	require.NoError(t, err)
-	results["altered"] = fakehs2.Rows([]fakehs2.Column{{Name: "text", Type: "INT"}}, []any{1})
-	_, err = c.records(info, nil)
-	assertStatus(t, err, codes.Aborted, "columns have changed")
-	records, err := c.records(c.Execute(c.ctx, "SELECT * FROM altered"))
-	require.NoError(t, err)
-	assert.Equal(t, arrow.INT32, records[0].Schema().Field(0).Type.ID())
-	assert.Len(t, f.sent("LIMIT 0"), 1, "the second run does not rely on a description")
+func TestAResultHasThePromisedColumnsOrFails(t *testing.T) {
+	decimal := func(name string, precision, scale int) fakehs2.Column {
+		return fakehs2.Column{Name: name, Type: "DECIMAL", Precision: precision, Scale: scale}
+	}
+	a, b := decimal("a", 5, 2), fakehs2.Column{Name: "b", Type: "INT"}
+	for name, test := range map[string]struct {
+		actual []fakehs2.Column
+		row    []any
+		want   string
+	}{
+		"other labels":   {[]fakehs2.Column{decimal("a_1", 5, 2), b}, []any{"1.25", 2}, "1.25|2"},
+		"other numbers":  {[]fakehs2.Column{decimal("a", 9, 1), decimal("b", 9, 0)}, []any{"1.5", "2"}, "1.5|2"},
+		"an integer":     {[]fakehs2.Column{{Name: "a", Type: "TINYINT"}, b}, []any{1, nil}, "1|(null)"},
+		"bare NULLs":     {[]fakehs2.Column{{Name: "a", Type: "VOID"}, b}, []any{nil, 2}, "(null)|2"},
+		"more digits":    {actual: []fakehs2.Column{decimal("a", 9, 2), b}, row: []any{"1000.25", 2}},
+		"more fraction":  {actual: []fakehs2.Column{decimal("a", 5, 3), b}, row: []any{"1.255", 2}},
+		"a wide integer": {actual: []fakehs2.Column{a, {Name: "b", Type: "BIGINT"}}, row: []any{"1", 1 << 40}},
+		"text":           {actual: []fakehs2.Column{a, {Name: "b", Type: "STRING"}}, row: []any{"1", "2"}},
+		"another order":  {actual: []fakehs2.Column{b, a}, row: []any{1, "2"}},
+		"another width":  {actual: []fakehs2.Column{a}, row: []any{"1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			results := map[string]fakehs2.Result{"altered": fakehs2.Rows([]fakehs2.Column{a, b})}
+			f := startFake(t, hiveflight.Options{}, results)
+			c := f.login(t)
+			info, err := c.Execute(c.ctx, "SELECT * FROM altered")
+			require.NoError(t, err)
+			results["altered"] = fakehs2.Rows(test.actual, test.row)
+			if test.want != "" {
+				assert.Equal(t, []string{test.want}, c.rows(info, nil))
+				return
+			}
+			_, err = c.records(info, nil)
+			assertStatus(t, err, codes.Aborted, "columns have changed")
+			assert.Len(t, c.query("SELECT * FROM altered"), 1)
+			assert.Len(t, f.sent("LIMIT 0"), 1, "the second run does not rely on a description")
+		})
+	}
 }

@@ -6,16 +6,10 @@ import (
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
-
-var errColumnsChanged = status.Error(codes.Aborted,
-	"the result's columns have changed since the statement was described: run it again")
 
 // offer issues a ticket for a result with the given schema.
 func offer(
@@ -73,12 +67,15 @@ func (t *ticket) stream(chunks chan<- flight.StreamChunk) error {
 		return err
 	}
 	defer records.Release()
-	if !hasSameColumns(records.Schema(), t.schema) {
+	if !canConform(records.Schema(), t.schema) {
 		return errColumnsChanged
 	}
 	for t.ctx.Err() == nil && records.Next() {
-		record := records.RecordBatch()
-		for part := range parts(array.NewRecordBatch(t.schema, record.Columns(), record.NumRows())) {
+		record, err := conform(t.ctx, records.RecordBatch(), t.schema)
+		if err != nil {
+			return err
+		}
+		for part := range parts(record) {
 			chunks <- flight.StreamChunk{Data: part}
 		}
 	}

@@ -12,8 +12,12 @@ import (
 // A shared server would slow down as its record of calls grew, and the readers would pay unequally.
 func replaying(b *testing.B, p program, reader string, rows int) func() sample {
 	rows = shrunk(rows, fullBatch)
-	c := p.connect(b, reader, "hiveq://"+thisProgram(b).start(b, "replay").answer())
-	return func() sample { return c.do(fmt.Sprint("ROWS ", rows), rows).per(rows) }
+	dsn := "hiveq://" + thisProgram(b).start(b, "replay").answer()
+	if reader == "flight" {
+		dsn = "hiveq://" + p.start(b, "bridge "+dsn).answer()
+	}
+	c := p.connect(b, reader, dsn)
+	return func() sample { return c.do(fmt.Sprint("SELECT ", rows), rows).per(rows) }
 }
 
 func millionsPerSecond(r result) string {

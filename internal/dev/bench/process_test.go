@@ -27,7 +27,7 @@ const (
 type client func(b *testing.B, cfg driver.Config) func(request string) int
 
 var clients = map[string]client{
-	"sql": readSQL, "batches": readBatches, "arrow": readArrow, "socket": readSocket,
+	"sql": readSQL, "batches": readBatches, "arrow": readArrow, "flight": readFlight, "socket": readSocket,
 	"gohive": readGohive(0), "gohive-10000": readGohive(fullBatch),
 	"copy": loadByCopy, "values": loadByValues,
 }
@@ -45,6 +45,10 @@ func BenchmarkChild(b *testing.B) {
 	}
 	cfg, err := driver.ParseDSN(dsn)
 	require.NoError(b, err)
+	if name == "bridge" {
+		serveBridge(b, cfg)
+		return
+	}
 	do := clients[name](b, cfg)
 	fmt.Println(answerPrefix + "connected")
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {

@@ -73,36 +73,40 @@ func readBatches(b *testing.B, cfg driver.Config) func(string) int {
 			}
 			count += batch.Rows
 		}
-		require.Positive(b, sum)
+		require.NotZero(b, sum)
 		return count
 	}
 }
 
-// readArrow does with each cell what readBatches does.
 func readArrow(b *testing.B, cfg driver.Config) func(string) int {
 	db := open(b, cfg)
-	return func(query string) (count int) {
+	return func(query string) int {
 		records, err := hivearrow.Query(b.Context(), db, query)
 		require.NoError(b, err)
-		defer records.Release()
-		sum := 0
-		for records.Next() {
-			c, rows := records.RecordBatch().Columns(), int(records.RecordBatch().NumRows())
-			c0, c1, c2, c3 := c[0].(*array.Int64), c[1].(*array.Int64), c[2].(*array.Int32), c[3].(*array.Float64)
-			c4, c5, c6, c7 := c[4].(*array.Boolean), c[5].(*array.String), c[6].(*array.String), c[7].(*array.String)
-			for row := range rows {
-				sum += int(c0.Value(row)+c1.Value(row)) + int(c2.Value(row)) + int(c3.Value(row))
-				sum += len(c5.Value(row)) + len(c6.Value(row)) + len(c7.Value(row))
-				if c4.Value(row) {
-					sum++
-				}
-			}
-			count += rows
-		}
-		require.NoError(b, records.Err())
-		require.Positive(b, sum)
-		return count
+		return readRecords(b, records)
 	}
+}
+
+// readRecords does with each cell what readBatches does.
+func readRecords(b *testing.B, records array.RecordReader) (count int) {
+	defer records.Release()
+	sum := 0
+	for records.Next() {
+		c, rows := records.RecordBatch().Columns(), int(records.RecordBatch().NumRows())
+		c0, c1, c2, c3 := c[0].(*array.Int64), c[1].(*array.Int64), c[2].(*array.Int32), c[3].(*array.Float64)
+		c4, c5, c6, c7 := c[4].(*array.Boolean), c[5].(*array.String), c[6].(*array.String), c[7].(*array.String)
+		for row := range rows {
+			sum += int(c0.Value(row)+c1.Value(row)) + int(c2.Value(row)) + int(c3.Value(row))
+			sum += len(c5.Value(row)) + len(c6.Value(row)) + len(c7.Value(row))
+			if c4.Value(row) {
+				sum++
+			}
+		}
+		count += rows
+	}
+	require.NoError(b, records.Err())
+	require.NotZero(b, sum)
+	return count
 }
 
 // readGohive keeps gohive's default if fetchSize is 0.

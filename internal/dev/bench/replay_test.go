@@ -22,12 +22,12 @@ var replayedColumns = []fakehs2.Column{
 	{Name: "f", Type: "STRING"}, {Name: "g", Type: "STRING"}, {Name: "h", Type: "STRING"},
 }
 
-// serveReplay answers "ROWS n" with n rows, from batches that are encoded once.
+// serveReplay answers "SELECT n" with n rows, from batches that are encoded once.
 // It serves one reader, until its input ends.
 func serveReplay(b *testing.B) {
 	remaining := -1 // until a statement asks, and after its empty last batch
 	server := fakehs2.Start(b, fakehs2.Config{Handler: func(s fakehs2.Statement) fakehs2.Result {
-		remaining, _ = strconv.Atoi(strings.TrimPrefix(s.SQL, "ROWS "))
+		remaining, _ = strconv.Atoi(strings.TrimPrefix(s.SQL, "SELECT ")) // 0 if it is being described
 		return fakehs2.Result{Columns: replayedColumns}
 	}})
 	encoded := map[int][]byte{}
