@@ -12,6 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/hiveq/hiveq/hivearrow"
+	"github.com/hiveq/hiveq/hivetype"
 )
 
 func ExampleQuery() {
@@ -87,4 +88,11 @@ func ExampleSource() {
 	// [item price] <nil>
 	// [nut 0.25] <nil>
 	// [bolt <nil>] <nil>
+}
+
+func ExampleOptions_Schema() {
+	price := hivetype.Type{Kind: hivetype.KindDecimal, Precision: 9, Scale: 2}
+	schema, err := hivearrow.Options{}.Schema([]hivetype.Member{{Name: "price", Type: price}})
+	fmt.Println(schema.Field(0).Type, err)
+	// Output: decimal(9, 2) <nil>
 }

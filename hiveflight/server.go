@@ -100,6 +100,7 @@ func New(hive driver.Config, options Options) (*Server, error) {
 		grpc.StatsHandler(transportWatcher{s.sessions}),
 		grpc.MaxRecvMsgSize(options.MaxMessageSize),
 		grpc.WaitForHandlers(true),
+		grpc.WriteBufferSize(256 << 10), // A record goes out in a few system calls.
 		// A client whose machine has gone closes nothing, and its query would run on.
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),

@@ -127,6 +127,12 @@ func FuzzWrites(f *testing.F) {
 			if _, err := statement.BindWith(t.Context(), caseCatalog{t, file.Tables}, args...); err != nil {
 				require.ErrorAs(t, err, new(*rewrite.Error))
 			}
+			if types, err := statement.ParameterTypes(t.Context(), caseCatalog{t, file.Tables}); err == nil {
+				require.Len(t, types, len(args))
+			}
+			if statement.CheckRead() == nil && statement.Command().Verb == "" {
+				require.Empty(t, outlineOf(t, template, lex.Syntax{}).Writes)
+			}
 		}
 	})
 }

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/effect"
 	"github.com/hiveq/hiveq/internal/sql/check"
-	"github.com/hiveq/hiveq/internal/sql/lex"
 )
 
 // ParameterTypes returns, for each argument, the type that its place calls for: that of the
@@ -44,14 +44,15 @@ func (s *Statement) ParameterTypes(ctx context.Context, catalog Catalog) ([]hive
 // It also refuses variables, scripts, syntax that hiveq does not know, and Hive's functions that
 // call Java methods. It cannot see into a view, or a function that was installed on the server.
 func (s *Statement) CheckRead() error {
+	// Hive expands one in a comment too, and its value may hold a line break.
+	if at := strings.Index(s.text.Source, "${"); at >= 0 {
+		return errorAt(s.text.Source, at, errors.New("a variable could stand for any text"))
+	}
 	if s.plan != nil {
 		return placed(s.text, s.plan.CheckRead())
 	}
 	if effect.Of(s).Kind != effect.None {
 		return errorAt(s.text.Source, s.text.Begin(), fmt.Errorf("this %s is not a query", s.Command().Verb))
-	}
-	if lex.HasVariable(s.text.Command) {
-		return errorAt(s.text.Source, s.text.Begin(), errors.New("a variable could stand for any text"))
 	}
 	return nil
 }

@@ -49,9 +49,9 @@ func blocks(t *testing.T, page, language string) (all []block) {
 }
 
 // A snippet may use these packages and variables without declaring them.
-var ambientImports = strings.Fields(`context database/sql errors fmt log os strings testing time github.com/DATA-DOG/go-sqlmock
+var ambientImports = strings.Fields(`context database/sql errors fmt log net os strings testing time github.com/DATA-DOG/go-sqlmock
 	github.com/apache/arrow-go/v18/arrow/array
-	./bulk ./driver ./hivearrow ./hivemock ./hivetest ./hivetype ./metadata ./partition ./partition/repair ./quoting ./rewrite`)
+	./bulk ./driver ./hivearrow ./hiveflight ./hivemock ./hivetest ./hivetype ./metadata ./partition ./partition/repair ./quoting ./rewrite`)
 
 const ambientVariables = `
 var (

@@ -18,19 +18,16 @@ func (s *Statement) IsCatalogCall() bool {
 }
 
 // CheckRead returns an [*Error] unless the statement is known to change nothing but its session's database.
+// It is for a text without variables.
 func (s *Statement) CheckRead() error {
-	if s.Is(0, "EXPLAIN") {
-		// Of what can be explained, only these have a verb. The rest could be anything.
-		if s.Verb != Read && s.Verb != Describe {
-			return &Error{0, errors.New("what it explains is not a query")}
-		}
-	} else if s.Verb != Read && !s.IsAny(0, "SHOW", "DESC", "DESCRIBE", "USE") && !s.IsCatalogCall() {
+	// The verb is that of the innermost statement, and PREPARE or a scheduled query may be round it.
+	isQuery := s.Verb == Read && !s.MayChangeSession &&
+		(s.IsAny(0, "SELECT", "WITH", "FROM", "VALUES", "EXPLAIN") || s.IsSymbol(0, '('))
+	if !isQuery && !s.IsAny(0, "SHOW", "DESC", "DESCRIBE", "USE") && !s.IsCatalogCall() {
 		return &Error{0, errors.New("it is not a query")}
 	}
 	for i := range s.Len() {
 		switch {
-		case lex.HasVariable(s.Text(i)):
-			return &Error{i, errors.New("a variable could stand for any text")}
 		case s.Is(i, "USING") && !s.IsSymbol(i+1, '('):
 			return &Error{i, errors.New("USING runs a script")}
 		case s.Roles[i] == Function && s.Kind(i) == lex.Marker:
