@@ -30,6 +30,9 @@ func startFake(t *testing.T, options hiveflight.Options, results map[string]fake
 		KeepSessions: true,
 		Authenticate: func(_, password string) bool { return password == "hive" },
 		Handler: func(s fakehs2.Statement) fakehs2.Result {
+			if result, isWhole := results[s.SQL]; isWhole {
+				return result
+			}
 			for key, result := range results {
 				if strings.Contains(s.SQL, key) && strings.HasSuffix(s.SQL, "LIMIT 0") {
 					return fakehs2.Result{Columns: result.Columns, ExecuteError: result.ExecuteError}

@@ -164,12 +164,12 @@ func TestAResultHasThePromisedColumnsOrFails(t *testing.T) {
 		"another width":  {actual: []fakehs2.Column{a}, row: []any{"1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			results := map[string]fakehs2.Result{"altered": fakehs2.Rows([]fakehs2.Column{a, b})}
-			f := startFake(t, hiveflight.Options{}, results)
+			f := startFake(t, hiveflight.Options{}, map[string]fakehs2.Result{
+				"SELECT * FROM altered\nLIMIT 0": {Columns: []fakehs2.Column{a, b}}, "altered": fakehs2.Rows(test.actual, test.row),
+			})
 			c := f.login(t)
 			info, err := c.Execute(c.ctx, "SELECT * FROM altered")
 			require.NoError(t, err)
-			results["altered"] = fakehs2.Rows(test.actual, test.row)
 			if test.want != "" {
 				assert.Equal(t, []string{test.want}, c.rows(info, nil))
 				return
