@@ -71,7 +71,7 @@ type Config struct {
 	// QuotedIdentifiers is the value of hive.support.quoted.identifiers that
 	// every connection has when it leaves the pool.
 	QuotedIdentifiers quoting.Mode
-	// Dialect is how statements write their strings and quoted names.
+	// Dialect is how statements write their strings and quoted names, and whether standard SQL is translated.
 	Dialect quoting.Dialect
 	// Labels is how the columns of a result are named.
 	Labels Labels

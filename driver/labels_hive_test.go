@@ -30,19 +30,19 @@ func TestWrittenLabelsOnHive(t *testing.T) {
 	testhive.Exec(t, hive.DB, "CREATE TABLE u (k INT, s STRUCT<total:INT>)")
 	db := testhive.Open(t, hive.DSN, "dialect=ansi&labels=written")
 	for query, want := range map[string]string{
-		`SELECT ID, sum(n) AS "Sum of Sales", 1 Größe, 2 "a.B" FROM t GROUP BY id`:              "id|Sum of Sales|Größe|a.B",
-		`SELECT 1 AS "X", 2 AS "x", 3 AS "X", 4`:                                                "X|x|X|_c3",
-		`SELECT 1 AS "Before", t.*, n AS "After" FROM t`:                                        "Before|id|n|After",
-		`SELECT t.*, 1 AS "Mid", u.k FROM t JOIN u ON id = k`:                                   "id|n|Mid|k",
-		`SELECT t.*, 1 AS "Mid", v.* FROM t JOIN (SELECT k AS "K" FROM u) v ON id = k`:          "id|n|Mid|K",
-		`SELECT id AS "A", n FROM t UNION ALL SELECT n AS "B", id AS "C" FROM t`:                "A|n",
-		`SELECT * FROM (SELECT * FROM (SELECT id AS "Id", n FROM t) a) b`:                       "Id|n",
-		`WITH w AS (SELECT id AS "Shop Id", n "N" FROM t) SELECT w.n, "shop id" FROM w`:         "N|Shop Id",
-		`FROM (SELECT id AS "Id" FROM t) a SELECT *`:                                            "Id",
-		`SELECT s.total FROM u JOIN (SELECT id AS "Total" FROM t) a ON k = a.total`:             "total",
-		`SELECT * FROM t LATERAL VIEW posexplode(array(1)) e AS "At", "What"`:                   "id|n|At|What",
-		`SELECT posexplode(array(1)) AS ("At", "What")`:                                         "At|What",
-		`SELECT * FROM (SELECT n "V", id FROM t) a JOIN (SELECT id, n "W" FROM t) b USING (id)`: "id|V|W",
+		`SELECT ID, sum(n) AS "Sum of Sales", 1 Größe, 2 "a.B" FROM t GROUP BY id`:          "id|Sum of Sales|Größe|a.B",
+		`SELECT 1 AS "X", 2 AS "x", 3 AS "X", 4`:                                            "X|x|X|_c3",
+		`SELECT 1 AS "Before", t.*, n AS "After" FROM t`:                                    "Before|id|n|After",
+		`SELECT t.*, 1 AS "Mid", u.k FROM t JOIN u ON id = k`:                               "id|n|Mid|k",
+		`SELECT t.*, 1 AS "Mid", v.* FROM t JOIN (SELECT k AS "K" FROM u) v ON id = k`:      "id|n|Mid|K",
+		`SELECT id AS "A", n FROM t UNION ALL SELECT n AS "B", id AS "C" FROM t`:            "A|n",
+		`SELECT * FROM (SELECT * FROM (SELECT id AS "Id", n FROM t) a) b`:                   "Id|n",
+		`WITH w AS (SELECT id AS "Shop Id", n "N" FROM t) SELECT w.n, "shop id" FROM w`:     "N|Shop Id",
+		`FROM (SELECT id AS "Id" FROM t) a SELECT *`:                                        "Id",
+		`SELECT s.total FROM u JOIN (SELECT id AS "Total" FROM t) a ON k = a.total`:         "total",
+		`SELECT * FROM t LATERAL VIEW posexplode(array(1)) e AS "At", "What"`:               "id|n|At|What",
+		`SELECT posexplode(array(1)) AS ("At", "What")`:                                     "At|What",
+		`SELECT * FROM (SELECT n V, id FROM t) a JOIN (SELECT id, n W FROM t) b USING (id)`: "id|V|W",
 	} {
 		assert.Equal(t, want, joinedLabels(t, db, query), query)
 	}

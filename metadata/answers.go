@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/hiveq/hiveq/internal/sql/standard"
 )
 
 // AnswerKind tells which field of an [Answer] holds its value.
@@ -86,7 +88,7 @@ func (c Capabilities) Ask(method string, args ...int) (Answer, error) {
 func (c Capabilities) askWith(method string, args []int) (yes, known bool) {
 	switch method {
 	case "supportsConvert":
-		return c.SupportsConvert, len(args) == 2
+		return len(args) == 2 && c.SupportsConvert && standard.Converts(args[0], args[1]), len(args) == 2
 	case "supportsResultSetConcurrency":
 		if len(args) != 2 {
 			return false, false

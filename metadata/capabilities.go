@@ -48,7 +48,7 @@ type Capabilities struct {
 	UsesLocalFilePerTable    bool   `json:"usesLocalFilePerTable"`     // usesLocalFilePerTable
 	SQLStateType             int    `json:"getSQLStateType"`           // getSQLStateType: 2, for SQL:2003
 
-	// Built-in functions, called directly: there is no {fn ...} escape.
+	// In dialect hive, the built-in functions, which are called directly. In the others, those of {fn ...}.
 
 	NumericFunctions  []string `json:"getNumericFunctions"`  // getNumericFunctions
 	StringFunctions   []string `json:"getStringFunctions"`   // getStringFunctions
@@ -68,7 +68,7 @@ type Capabilities struct {
 	SupportsColumnAliasing                 bool `json:"supportsColumnAliasing"`                 // supportsColumnAliasing
 	SupportsTableCorrelationNames          bool `json:"supportsTableCorrelationNames"`          // supportsTableCorrelationNames
 	SupportsDifferentTableCorrelationNames bool `json:"supportsDifferentTableCorrelationNames"` // supportsDifferentTableCorrelationNames: whether an alias must differ from its table's name
-	SupportsConvert                        bool `json:"supportsConvert"`                        // supportsConvert: for any pair of types; CAST is the way
+	SupportsConvert                        bool `json:"supportsConvert"`                        // supportsConvert: Ask answers for a pair of types
 	SupportsExpressionsInOrderBy           bool `json:"supportsExpressionsInOrderBy"`           // supportsExpressionsInOrderBy
 	SupportsOrderByUnrelated               bool `json:"supportsOrderByUnrelated"`               // supportsOrderByUnrelated
 	SupportsGroupBy                        bool `json:"supportsGroupBy"`                        // supportsGroupBy

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveq/hiveq/internal/engine"
+	"github.com/hiveq/hiveq/internal/sql/standard"
 	"github.com/hiveq/hiveq/quoting"
 )
 
@@ -40,6 +41,14 @@ func (s Session) Capabilities() Capabilities {
 	driverVersion := moduleVersion()
 	// A build from a working tree has no number, which leaves both parts zero.
 	driverNumber, _ := quoting.ParseVersion(strings.TrimPrefix(driverVersion, "v"))
+
+	translates := s.Dialect != quoting.DialectHive
+	functions := func(group standard.Group, builtIn string) []string {
+		if translates {
+			return standard.Names(group)
+		}
+		return sortedWords(builtIn)
+	}
 
 	return Capabilities{
 		IdentifierQuoteString:              cmp.Or(s.Dialect.NameQuote(s.Mode), " "),
@@ -75,15 +84,17 @@ func (s Session) Capabilities() Capabilities {
 		AllTablesAreSelectable:   true,
 		SQLStateType:             sqlStateSQL,
 
-		NumericFunctions:  sortedWords(facts.Functions.Numeric),
-		StringFunctions:   sortedWords(facts.Functions.String),
-		SystemFunctions:   sortedWords(facts.Functions.System),
-		TimeDateFunctions: sortedWords(facts.Functions.TimeDate),
+		NumericFunctions:  functions(standard.Numeric, facts.Functions.Numeric),
+		StringFunctions:   functions(standard.String, facts.Functions.String),
+		SystemFunctions:   functions(standard.System, facts.Functions.System),
+		TimeDateFunctions: functions(standard.TimeDate, facts.Functions.TimeDate),
 
 		NullsAreSortedHigh:    nullsHigh,
 		NullsAreSortedLow:     !nullsHigh,
 		NullPlusNonNullIsNull: true,
 
+		SupportsConvert:                 translates,
+		SupportsLikeEscapeClause:        translates,
 		SupportsColumnAliasing:          true,
 		SupportsTableCorrelationNames:   true,
 		SupportsExpressionsInOrderBy:    true,

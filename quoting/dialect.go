@@ -9,9 +9,10 @@ const (
 	// DialectHive is HiveQL, sent as written.
 	DialectHive Dialect = iota
 	// DialectANSI reads "a""b" as a name and 'it''s' as one string, in which a
-	// backslash is an ordinary character.
+	// backslash is an ordinary character. It also reads the standard SQL that Hive lacks
+	// and that has one meaning, such as FETCH FIRST, LIKE with ESCAPE, and JDBC's escapes.
 	DialectANSI
-	// DialectSQLServer is DialectANSI in which [a b] is a name too.
+	// DialectSQLServer is DialectANSI in which [a b] is a name too, and a SELECT may have TOP.
 	DialectSQLServer
 )
 

@@ -17,7 +17,7 @@ type Options struct {
 	Mode quoting.Mode
 	// Version is the server's.
 	Version quoting.Version
-	// Dialect is how the statement writes strings and names. One that starts
+	// Dialect is how the statement writes strings, names and standard SQL. One that starts
 	// with [HiveQLComment] is HiveQL regardless.
 	Dialect quoting.Dialect
 	// Names is the set of rules for the names that a statement introduces.

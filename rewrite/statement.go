@@ -5,9 +5,9 @@
 // A marker is ? for the next argument, or :name for an [database/sql.Named]
 // one. Text in strings, quoted names, comments and hints is never a marker.
 //
-// Beyond binding, it translates a dialect's quotes, adds the backticks without
-// which Hive would fail, and refuses DDL whose names break Hive's rules. All
-// else is sent byte for byte: this is no validator of HiveQL.
+// Beyond binding, it translates a dialect's quotes and standard SQL, adds the
+// backticks without which Hive would fail, and refuses DDL whose names break Hive's
+// rules. All else is sent byte for byte: this is no validator of HiveQL.
 package rewrite
 
 import (

@@ -235,6 +235,13 @@ type Features struct {
 	ComparesWithSubqueries bool
 	// HasQuantifiedSubqueries tells that a comparison may have ALL, ANY or SOME before a subquery.
 	HasQuantifiedSubqueries bool
+	// SkipsUnsortedRowsTwice tells that in a subquery without ORDER BY, the offset of a LIMIT is applied twice.
+	SkipsUnsortedRowsTwice bool
+	// VectorizesOffsetWrongly tells that a vectorized LIMIT with an offset can give rows twice.
+	VectorizesOffsetWrongly bool
+	// OptimizerDropsOffset tells that the optimizer removes a LIMIT, and its offset with it,
+	// if the query is known to have no more rows than its count.
+	OptimizerDropsOffset bool
 	// MaxGroupByColumns is the most columns in a GROUP BY, or 0 for any number.
 	MaxGroupByColumns int
 	// Functions holds the built-in functions that JDBC asks about.

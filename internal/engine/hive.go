@@ -38,6 +38,8 @@ var hiveReleases = accumulate(
 		f.ORCCutsTextToBytes = true
 		f.ORCReadsFloatsOfEmptyArrays = true
 		f.KeepsTimesInJavaZone = true
+		f.SkipsUnsortedRowsTwice = true
+		f.VectorizesOffsetWrongly = true
 		f.Functions = functionsInHive2
 	}},
 	change{Version{3, 0}, func(f *Facts) {
@@ -75,6 +77,7 @@ var hiveReleases = accumulate(
 		f.ORCReadsFloatsOfEmptyArrays = false
 		f.KeepsTimesInJavaZone = false
 		f.RepeatsBinaryInstants = true
+		f.SkipsUnsortedRowsTwice = false
 		f.MaxGroupByColumns = 64 // the limit on grouping sets, applied to every GROUP BY
 		f.Functions.Numeric += " WIDTH_BUCKET"
 		f.Functions.System += " CURRENT_AUTHORIZER CURRENT_GROUPS"
@@ -114,6 +117,8 @@ var hiveReleases = accumulate(
 		f.ListsTablesByDatabaseRegex = true
 		f.SortsNullsHigh = true
 		f.HasQuantifiedSubqueries = true
+		f.VectorizesOffsetWrongly = false
+		f.OptimizerDropsOffset = true
 		f.MaxGroupByColumns = 0
 		f.SkipsLinesOfAnyFormat = false
 		f.HasCommonsBase64 = false

@@ -33,8 +33,9 @@ func (o Options) Syntax() lex.Syntax {
 	syntax := o.ServerSyntax()
 	syntax.BareNames, syntax.Markers = true, true
 	if o.Translates() {
-		syntax.DoubleQuotedNames, syntax.PlainStrings = true, true
+		syntax.DoubleQuotedNames, syntax.PlainStrings, syntax.Standard = true, true, true
 		syntax.BracketNames = o.Dialect == quoting.DialectSQLServer
+		syntax.Top = syntax.BracketNames
 	}
 	return syntax
 }

@@ -24,6 +24,9 @@ type checker struct {
 	widthErr error
 	// isDraft tells that the statement is written only to be explained.
 	isDraft bool
+	// sentNames holds the parts of each name that has a [Respelling], and newAliases the alias that a table is given.
+	sentNames  map[lex.Range][]string
+	newAliases map[lex.Range]string
 }
 
 // Amendments are what the rules have decided to send in place of what the program gave.
@@ -35,6 +38,8 @@ type Amendments struct {
 	Casts []Cast
 	// Corrections are in order, and do not overlap.
 	Corrections []Correction
+	// Respellings are in order, and do not overlap.
+	Respellings []Respelling
 }
 
 // Cast is an expression that is to be converted before Hive brings it to one type with an argument.
@@ -55,6 +60,7 @@ func (a *Amendments) sendAs(token int, value literal.Value) {
 // another name run under Options.Unchecked too.
 var rules = [...]func(*checker) error{
 	(*checker).checkDottedNames,
+	(*checker).resolveQualifiers,
 	(*checker).checkMerge,
 	(*checker).checkKeptNames,
 	(*checker).checkMacroValues,
@@ -74,14 +80,18 @@ var rules = [...]func(*checker) error{
 
 // Template applies the rules that need neither arguments nor a catalog.
 func Template(t *binding.Template) error {
-	if t.Definition == nil {
+	if t.Definition == nil && t.Constructs == nil {
 		return nil
 	}
 	c := checker{Binding: binding.Binding{Template: t}}
+	if err := c.checkConstructs(); err != nil || t.Definition == nil {
+		return err
+	}
 	return c.checkNewNames()
 }
 
-// Statement applies every rule. It asks catalog, which may be nil, nothing about a query.
+// Statement applies every rule. It asks catalog, which may be nil, nothing about a query,
+// unless that has a name which may be either db.table.column or table.column.field.
 func Statement(b binding.Binding, catalog Catalog) (Amendments, error) {
 	c := checker{Binding: b}
 	if !b.Options.Unchecked {

@@ -158,7 +158,7 @@ func (r *resolver) expressions(list []outline.Expr, scope *outline.Scope, row in
 }
 
 func (r *resolver) cast(call *outline.Inner, row int) *origin {
-	t, err := hivetype.ParseType(r.Span(call.Type))
+	t, err := hivetype.ParseType(r.TypeText(call.Type))
 	if err != nil {
 		return &origin{}
 	}

@@ -11,6 +11,9 @@ import (
 
 // literalType returns the type of some tokens if they are a plain literal, and otherwise nil.
 func (c *checker) literalType(tokens lex.Range) *hivetype.Type {
+	if name, isEscape := c.Types[tokens]; isEscape {
+		return &hivetype.Type{Kind: literalWords[quoting.Fold(name)]}
+	}
 	if length := tokens.To - tokens.From; length < 1 || length > 2 {
 		return nil
 	}

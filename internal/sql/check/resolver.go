@@ -232,7 +232,7 @@ func (c *checker) labelsAt(tokens []int) (labels []string) {
 }
 
 func (r *resolver) star(star outline.Expr, scope *outline.Scope) (columns relation) {
-	alias := r.label(star.Qualifier())
+	alias := r.starAlias(star)
 	for s := scope; s != nil; s = s.Outer {
 		found := r.sourcesOf(s)
 		switch {
@@ -288,7 +288,7 @@ func (r *resolver) sourcesOf(scope *outline.Scope) *sources {
 		}
 		alias := r.label(source.Alias)
 		if source.Alias < 0 && source.Query == nil {
-			alias = r.label(source.Table.To - 1)
+			alias = cmp.Or(r.newAliases[source.Table], r.label(source.Table.To-1))
 		}
 		columns = slices.Clone(columns)
 		for i, c := range columns {

@@ -38,11 +38,21 @@ func (s *Scanner) scanSQL(st *Statement) error {
 		case tok.Kind == EOF, tok.Kind == Symbol && s.src[tok.Start] == ';':
 			st.List, st.End = list, int(tok.Start)
 			return nil
+		case tok.Kind == String && s.Syntax.Standard && s.followsNationalPrefix(list, tok):
+			tok.Start, list = tok.Start-1, list[:len(list)-1]
 		case tok.Kind == Marker:
 			st.MarkerTokens = append(st.MarkerTokens, int32(len(list)))
 		}
 		list = append(list, tok)
 	}
+}
+
+// followsNationalPrefix reports whether the last of the tokens before a string is the N of N'x'.
+// In SHOW TABLES IN n'x*', that is a database.
+func (s *Scanner) followsNationalPrefix(list []Token, text Token) bool {
+	before, last := Tokens{Source: s.src, List: list}, len(list)-1
+	return before.Is(last, "N") && list[last].End == text.Start && !before.IsSymbol(last-1, '.') &&
+		(!before.Is(0, "SHOW") || !before.IsAny(last-1, "IN", "FROM"))
 }
 
 // cutSimple fills tokens with the simple ones of src from offset pos on, and

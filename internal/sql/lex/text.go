@@ -34,7 +34,7 @@ func AppendName(dst []byte, name string) []byte {
 // which Hive makes garbage, are an error.
 func StringValue(token string, syntax Syntax) (string, error) {
 	if syntax.PlainStrings {
-		return undouble(token), nil
+		return undouble(strings.TrimLeft(token, "Nn")), nil
 	}
 	var units []uint16
 	var quote rune

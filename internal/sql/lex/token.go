@@ -49,6 +49,9 @@ type Syntax struct {
 	BareNames bool
 	// Markers makes a Marker of each ? and :name in a statement.
 	Markers bool
+	// Standard makes N'x' one string. It also has the outline read the standard SQL that Hive
+	// lacks, and Top has it read SQL Server's TOP.
+	Standard, Top bool
 }
 
 // Error is a fault in the source text.

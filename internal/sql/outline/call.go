@@ -23,10 +23,12 @@ func (r *reader) referenceOrCall() Expr {
 		return r.call(start)
 	case r.word == "." && r.peek(1) == "*":
 		r.giveRole(r.since(start), Alias)
+		r.mentioned(r.since(start), true)
 		r.seek(r.pos + 2)
 		return Expr{Range: r.since(start), Kind: Star}
 	}
 	r.mention(r.place, r.since(start))
+	r.mentioned(r.since(start), false)
 	return Expr{Range: r.since(start), Kind: Reference}
 }
 
@@ -72,6 +74,9 @@ func (r *reader) call(start int) Expr {
 	if r.accept("OVER") {
 		r.window()
 		usesRows = true
+	}
+	if isVolatile(name) && !strings.HasPrefix(name, "CURRENT_") && name != "UNIX_TIMESTAMP" {
+		r.varyingCalls++ // the clock stands still during a query
 	}
 	e := r.apply(start, name, args...)
 	e.Inner.Type = castType
@@ -142,7 +147,9 @@ func (r *reader) castArguments() (args []Expr, castType lex.Range) {
 		return args, castType
 	}
 	start := r.pos
-	r.dataType(nil)
+	if !r.standardType() {
+		r.dataType(nil)
+	}
 	castType, r.HasCast = r.since(start), true
 	if r.accept("FORMAT") {
 		format := Expr{Range: r.since(r.take(Constant)), Constant: true}

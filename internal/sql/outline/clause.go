@@ -29,6 +29,8 @@ func (r *reader) clause() {
 		r.nested(func() { r.query() })
 	case r.atTypedLiteral():
 		r.typedLiteral()
+	case r.atStandardOperand():
+		r.operand()
 	case r.atDottedName():
 		r.dottedName(Name)
 	case word == "WHERE", r.at("ORDER", "BY"):

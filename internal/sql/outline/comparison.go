@@ -102,6 +102,8 @@ func (r *reader) atEndOfTest() bool {
 	switch r.word {
 	case "", "AND", "OR", ")", ",", "]", "WHEN", "THEN", "ELSE", "END", "AS", "SELECT":
 		return true
+	case "{", "}":
+		return r.startsClause(r.pos)
 	case "NOT", "IS", "IN", "BETWEEN", "LIKE", "RLIKE", "REGEXP":
 		return false
 	}

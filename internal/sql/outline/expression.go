@@ -109,7 +109,9 @@ func (r *reader) expression() Expr {
 			constant = r.binary(subject, AtLeast, r.word == "<")
 		case "<=", ">":
 			constant = r.binary(subject, AtMost, r.word == ">")
-		case "&", "|", "LIKE", "RLIKE", "REGEXP":
+		case "LIKE":
+			constant = r.like(subject, negated)
+		case "&", "|", "RLIKE", "REGEXP":
 			r.next()
 			constant = r.concatenation().Constant
 		case "NOT":
@@ -268,6 +270,9 @@ func (r *reader) atom() Expr {
 		if r.word == "(" {
 			return r.groupOrInterval()
 		}
+		if r.atEscape() {
+			return r.valueEscape()
+		}
 		if r.accept("*") {
 			return Expr{Range: r.since(start), Kind: Star}
 		}
@@ -296,6 +301,10 @@ func (r *reader) wordAtom() Expr {
 			r.next()
 			return Expr{Range: r.since(start)}
 		}
+	case "X":
+		if r.atHexString() {
+			return r.hexString()
+		}
 	case "CASE":
 		if r.introduces() {
 			return r.caseExpression()
@@ -320,6 +329,7 @@ func (r *reader) literal() Expr {
 	if kind == lex.Marker {
 		e.Kind = Marker
 		r.mention(r.place, e.Range)
+		r.mentioned(e.Range, false)
 	}
 	switch {
 	case kind == lex.CharsetName && (r.kind == lex.String || r.kind == lex.Number || r.kind == lex.Marker):

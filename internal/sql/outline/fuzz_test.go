@@ -64,6 +64,26 @@ func TestDamagedStatementsYieldSoundOutlines(t *testing.T) {
 	}
 }
 
+// What Hive reads has nothing to translate, and the same outline in a dialect.
+func TestHiveQLHasNoConstructs(t *testing.T) {
+	g, _ := offlineGenerator(t)
+	standard := syntax
+	standard.Standard, standard.Top = true, true
+	for range *statements {
+		text := g.statement().marked
+		scanner, err := lex.NewScanner(text, standard)
+		require.NoError(t, err)
+		statement, err := scanner.Statement()
+		require.NoError(t, err)
+		plain, err := outline.Of(statement, syntax, hive4)
+		require.NoError(t, err)
+		s, err := outline.Of(statement, standard, hive4)
+		require.NoError(t, err, text)
+		require.Empty(t, s.Constructs, text)
+		require.Equal(t, plain.Roles, s.Roles, text)
+	}
+}
+
 // checkScript reads each statement of a text, as far as that can be cut into tokens.
 func checkScript(t *testing.T, text string) {
 	scanner, err := lex.NewScanner(text, syntax)

@@ -87,6 +87,10 @@ func (r *reader) startsClause(i int) bool {
 		return true
 	case "LEFT", "RIGHT":
 		return r.wordAt(i+1) != "("
+	case "OFFSET", "FETCH", "{":
+		return r.startsRowLimit(i)
+	case "}":
+		return r.braces > 0
 	case "QUALIFY":
 		return r.isReserved(i)
 	case "GROUP", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE":

@@ -65,6 +65,12 @@ type Statement struct {
 	Snapshots []lex.Range
 	// Kept lists the parts whose text the server keeps, to parse it again later.
 	Kept []Kept
+	// Constructs lists, under [lex.Syntax.Standard], what must be translated: in order, the outer before the inner.
+	Constructs []Construct
+	// Types holds Hive's type for each name of a type that is translated, and for each {d} and {ts}.
+	Types map[lex.Range]string
+	// Mentioned lists, under [lex.Syntax.Standard], the names in expressions that may have a qualifier.
+	Mentioned []Mentioned
 	// Opaque lists, in order, what the reader did not understand.
 	Opaque []lex.Range
 }
@@ -121,7 +127,7 @@ func (e *Error) Error() string { return e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
 // Of reads a statement that was cut with the given syntax. It fails only on
-// nesting deeper than [MaxDepth].
+// nesting deeper than [MaxDepth], and on standard SQL that has no exact form in HiveQL.
 func Of(text *lex.Statement, syntax lex.Syntax, reserved *engine.Words) (*Statement, error) {
 	var r reader
 	r.start(text, syntax, reserved)
@@ -132,6 +138,10 @@ func Of(text *lex.Statement, syntax lex.Syntax, reserved *engine.Words) (*Statem
 	if r.tooDeepAt >= 0 {
 		return nil, &Error{r.tooDeepAt, fmt.Errorf("the statement is nested more than %d levels deep", MaxDepth)}
 	}
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
+	r.sortConstructs()
 	r.settleReferences()
 	return r.Statement, nil
 }

@@ -125,12 +125,16 @@ func (r *reader) restOfQuery(query *Query) {
 			r.next()
 			query.ComparesRows = query.ComparesRows || !isUnion || r.word != "ALL"
 			r.acceptAny("ALL", "DISTINCT")
+			isParenthesized := r.word == "("
 			if r.operatorEnd = r.pos; isUnion {
 				r.term(query)
 			} else {
 				r.term(&Query{})
 			}
-		case r.queryClause():
+			if isParenthesized { // what follows is about all the parts
+				r.limited = limitedQuery{}
+			}
+		case r.outerClause():
 			query.ComparesRows = true
 		default:
 			return
@@ -192,11 +196,13 @@ func (r *reader) within(scope *Scope, read func()) {
 
 // selectBody reads a select list and the clauses after it, up to the end of its query.
 //
-//	SELECT [hint] [ALL | DISTINCT] item { "," item } [FROM sources] { clause }
+//	SELECT [hint] [ALL | DISTINCT] [top] item { "," item } [FROM sources] { clause }
 func (r *reader) selectBody(scope *Scope) *Select {
 	body := &Select{Scope: scope, FollowsOperator: r.pos == r.operatorEnd}
 	outerBody, outerPlace := r.body, r.place
 	r.body, r.place = body, ""
+	start := r.pos
+	var limit top
 	r.within(scope, func() {
 		isSelect := r.accept("SELECT")
 		for r.kind == lex.Hint {
@@ -209,12 +215,13 @@ func (r *reader) selectBody(scope *Scope) *Select {
 				body.ComparesRows = r.word == "DISTINCT"
 				r.next()
 			}
+			limit = r.top()
 			body.Items = make([]Item, 0, 4)
 			r.commaList(func() { body.Items = append(body.Items, r.item()) })
 		}
 		for !r.atClose() && !r.atSetOperator() && r.word != "INSERT" && r.word != "SELECT" {
 			body.ComparesRows = body.ComparesRows || r.peek(1) == "BY" || r.word == "HAVING"
-			switch {
+			switch r.noteClause(&limit); {
 			case r.accept("FROM"):
 				r.sources()
 			case r.atLateralView():
@@ -224,6 +231,7 @@ func (r *reader) selectBody(scope *Scope) *Select {
 			}
 		}
 	})
+	r.endTop(limit, start, body)
 	r.body, r.place = outerBody, outerPlace
 	return body
 }
@@ -295,7 +303,7 @@ func (r *reader) transform() Item {
 //	GROUP BY expressions [WITH (ROLLUP | CUBE)] [GROUPING SETS "(" expressions ")"]
 //	WINDOW name AS window { "," name AS window }
 //	(ORDER | DISTRIBUTE | SORT | CLUSTER) BY keys
-//	LIMIT number [("," | OFFSET) number]
+//	LIMIT number [("," | OFFSET) number] | rowLimit
 func (r *reader) queryClause() bool {
 	switch {
 	case r.accept("WHERE"), r.accept("QUALIFY"):
@@ -317,10 +325,12 @@ func (r *reader) queryClause() bool {
 				r.window()
 			}
 		})
+	case r.rowLimit():
 	case r.accept("LIMIT"):
 		if r.constant(Constant); r.acceptAny(",", "OFFSET") {
 			r.constant(Constant)
 		}
+		r.limited = limitedQuery{end: r.pos}
 	case r.peek(1) == "BY" && sortingPlaces[r.word] != "":
 		place := sortingPlaces[r.word]
 		r.seek(r.pos + 2)
@@ -330,6 +340,9 @@ func (r *reader) queryClause() bool {
 				r.direction()
 			})
 		})
+		if place == InOrderBy {
+			r.orderEnd = r.pos
+		}
 	default:
 		return false
 	}

@@ -43,7 +43,15 @@ type reader struct {
 	itemDepth int
 	// operatorEnd is the token after the latest set operator, or -1.
 	operatorEnd int
-	tooDeepAt   int
+	// orderEnd is the token after the latest ORDER BY clause.
+	orderEnd int
+	// limited is the latest query with a limit of its own.
+	limited limitedQuery
+	// braces counts the escapes that are open. varyingCalls counts the calls of rand() and
+	// the like that have been read, and rightJoins the RIGHT and FULL joins.
+	braces, varyingCalls, rightJoins int
+	tooDeepAt                        int
+	refusal                          *Error
 }
 
 func (r *reader) start(text *lex.Statement, syntax lex.Syntax, reserved *engine.Words) {
@@ -170,8 +178,10 @@ func (r *reader) take(role Role) int {
 // since is the tokens from start up to the current one.
 func (r *reader) since(start int) lex.Range { return lex.Range{From: start, To: r.pos} }
 
-// atClose reports whether the statement or the enclosing parentheses end here.
-func (r *reader) atClose() bool { return r.kind == lex.EOF || r.word == ")" }
+// atClose reports whether the statement or the enclosing parentheses or escape end here.
+func (r *reader) atClose() bool {
+	return r.kind == lex.EOF || r.word == ")" || r.braces > 0 && r.word == "}"
+}
 
 // nested reads one level deeper. Past the limit it moves to the end of the
 // statement instead, which ends every production in progress.
@@ -199,6 +209,9 @@ func (r *reader) parenthesized(inside func()) bool {
 		inside()
 		for !r.atClose() {
 			r.skip()
+		}
+		if r.limited.end == r.pos {
+			r.limited.end++
 		}
 		r.accept(")")
 	})

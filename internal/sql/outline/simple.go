@@ -31,6 +31,7 @@ func (r *reader) simpleOperand() (e Expr, ok bool) {
 		r.Roles[field] = Field
 	}
 	r.Roles[start], e.Range = Expression, lex.Range{From: start, To: end}
+	r.mentioned(e.Range, false)
 	r.seek(end)
 	return e, true
 }

@@ -29,7 +29,10 @@ func (r *reader) skipFragment() {
 		r.merge()
 	case r.word == "VALUES" && r.atQuery():
 		r.nested(func() { r.values() })
-	case r.atCallWithFrom(), r.atTypedLiteral():
+	case r.rowLimit():
+	case r.word == "LIKE" && r.syntax.Standard:
+		r.like(Expr{}, false)
+	case r.atCallWithFrom(), r.atTypedLiteral(), r.atStandardOperand():
 		r.operand()
 	case r.acceptAny("WHEN", "THEN", "ELSE"):
 		r.expression()

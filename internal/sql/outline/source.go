@@ -28,6 +28,8 @@ type Source struct {
 	// Table is empty if there is a Query.
 	Table lex.Range
 	Query *Query
+	// Whole is the table with its sample and its version. It is empty where no alias can follow those.
+	Whole lex.Range
 	// Alias is a token, or -1.
 	Alias int
 	// Columns are the tokens that rename the query's columns, if any do.
@@ -85,6 +87,9 @@ func (r *reader) join() bool {
 	r.acceptAny("INNER", "CROSS", "LEFT", "RIGHT", "FULL")
 	r.acceptAny("OUTER", "SEMI", "ANTI")
 	if r.accept("JOIN") {
+		if side := r.wordAt(start); side == "RIGHT" || side == "FULL" {
+			r.rightJoins++
+		}
 		return true
 	}
 	r.seek(start)
@@ -98,6 +103,8 @@ func (r *reader) source() {
 	switch {
 	case r.word == "(":
 		r.parenthesizedSource()
+	case r.atEscape() && r.peek(1) == "OJ":
+		r.joinEscape()
 	case r.at("TABLE", "("):
 		r.next()
 		r.mentionEach(InValuesAlias, r.parenthesizedSource())
@@ -131,7 +138,8 @@ func (r *reader) restOfTableSource(table lex.Range) {
 			r.version()
 		}
 	}
-	r.scope.add(Source{Table: table, Alias: r.alias()})
+	whole := r.since(table.From)
+	r.scope.add(Source{Table: table, Whole: whole, Alias: r.alias()})
 }
 
 // parenthesizedSource reads "(" query ")" [alias] [ "(" names ")" ] or "(" sources ")",

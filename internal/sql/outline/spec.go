@@ -145,6 +145,9 @@ func (r *reader) specEntry() (value SpecValue, static bool) {
 // readConstant fills in the form and the text of a value. It fails for any other
 // expression, and for a constant with a variable, whose value only the server knows.
 func (r *reader) readConstant(value *SpecValue) (ok bool) {
+	if r.takeBackTime(value) {
+		return true
+	}
 	first, length := r.wordAt(value.From), value.To-value.From
 	value.IsTimestamp = first == "TIMESTAMP"
 	if length > 0 && r.Kind(value.To-1) == lex.Marker {

@@ -43,6 +43,10 @@ func (r *reader) statement() {
 	case "CALL":
 		r.next()
 		r.qualifiedName(Function)
+	case "{":
+		if r.atEscape() && r.peek(1) == "CALL" {
+			r.callEscape()
+		}
 	case "CREATE":
 		r.create()
 	case "ALTER":

@@ -11,26 +11,23 @@ import (
 	"github.com/hiveq/hiveq/internal/sql/outline"
 )
 
-// writeCorrected is write for tokens without casts.
-func (r *renderer) writeCorrected(tokens lex.Range) error {
+// writeCorrected is write for tokens whose casts are all inside constructs.
+func (r *renderer) writeCorrected(tokens lex.Range) (err error) {
 	all := r.amendments.Corrections
-	i, _ := slices.BinarySearchFunc(all, tokens.From, func(c check.Correction, token int) int { return c.From - token })
-	for ; i < len(all) && all[i].To <= tokens.To; i++ {
-		if start := all[i].From; start > tokens.From {
-			if err := r.writeEdited(lex.Range{From: tokens.From, To: start}); err != nil {
-				return err
-			}
-			r.out = append(r.out, r.before(start)...)
+	for {
+		i, _ := slices.BinarySearchFunc(all, tokens.From, func(c check.Correction, at int) int { return c.From - at })
+		if i == len(all) || all[i].To > tokens.To {
+			return r.writeEdited(tokens)
 		}
-		if err := r.writeCorrection(&all[i]); err != nil {
+		if c := r.constructRound(all[i].Range, tokens); c != nil {
+			tokens, err = r.writeUpTo(c.To, tokens, r.writeEdited)
+		} else if tokens, err = r.writeUpTo(all[i].From, tokens, r.writeEdited); err == nil {
+			tokens, err = r.writeUpTo(all[i].To, tokens, func(lex.Range) error { return r.writeCorrection(&all[i]) })
+		}
+		if err != nil || tokens.IsEmpty() {
 			return err
 		}
-		if tokens.From = all[i].To; tokens.IsEmpty() {
-			return nil
-		}
-		r.out = append(r.out, r.before(tokens.From)...)
 	}
-	return r.writeEdited(tokens)
 }
 
 // corrector writes one correction, and keeps the first error.

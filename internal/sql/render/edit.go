@@ -84,7 +84,7 @@ func (p *Plan) isWrittenAnew(token int) bool {
 		return checked
 	case lex.String:
 		text := p.Text(token)
-		return p.Options.Translates() && strings.ContainsAny(text[1:len(text)-1], `\'`)
+		return p.Options.Translates() && strings.ContainsAny(text[1:len(text)-1], `\'`) // true of any N'x'
 	case lex.QuotedName:
 		text := p.Text(token)
 		isEmpty := len(text) == 2 // to be refused here: Hive's own error is an index out of bounds

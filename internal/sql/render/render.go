@@ -44,7 +44,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Render writes the statement with the arguments of b, as the checks have amended them.
 func (p *Plan) Render(b binding.Binding, amendments check.Amendments) (Result, error) {
-	if len(p.edits) == 0 && p.Merge == nil {
+	if len(p.edits) == 0 && p.Merge == nil && p.Constructs == nil && amendments.Respellings == nil {
 		return Result{SQL: p.Source[p.Start:p.End]}, nil
 	}
 	r := p.newRenderer(b)
@@ -109,36 +109,42 @@ func (p *Plan) end(token int) int { return int(p.List[token-1].End) }
 func (p *Plan) before(token int) string { return p.Source[p.end(token):p.Offset(token)] }
 
 // write appends some tokens, with their edits and casts, and what lies between them.
-func (r *renderer) write(tokens lex.Range) error {
+func (r *renderer) write(tokens lex.Range) (err error) {
 	casts := r.amendments.Casts
-	first, _ := slices.BinarySearchFunc(casts, tokens.From, func(c check.Cast, token int) int { return c.From - token })
-	for _, cast := range casts[first:] {
-		if cast.To > tokens.To {
-			break
+	for {
+		i, _ := slices.BinarySearchFunc(casts, tokens.From, func(c check.Cast, token int) int { return c.From - token })
+		if i == len(casts) || casts[i].To > tokens.To {
+			return r.writeCorrected(tokens)
 		}
-		if cast.From > tokens.From {
-			if err := r.writeCorrected(lex.Range{From: tokens.From, To: cast.From}); err != nil {
-				return err
-			}
-			if r.out = append(r.out, r.before(cast.From)...); !strings.ContainsRune(" \t\n(,=", rune(r.out[len(r.out)-1])) {
-				r.out = append(r.out, ' ')
-			}
+		if c := r.constructRound(casts[i].Range, tokens); c != nil {
+			tokens, err = r.writeUpTo(c.To, tokens, r.writeCorrected)
+		} else {
+			tokens, err = r.writeCast(casts[i], tokens)
 		}
-		r.out = append(r.out, "CAST("...)
-		if err := r.writeCorrected(cast.Range); err != nil {
+		if err != nil || tokens.IsEmpty() {
 			return err
 		}
-		r.out = append(r.out, " AS "+strings.ToUpper(cast.Type.String())+")"...)
-		if tokens.From = cast.To; tokens.IsEmpty() {
-			return nil
-		}
-		r.out = append(r.out, r.before(tokens.From)...)
 	}
-	return r.writeCorrected(tokens)
 }
 
-// writeEdited is write for tokens without casts and corrections.
-func (r *renderer) writeEdited(tokens lex.Range) error {
+// writeCast writes tokens up to the end of a cast among them, and returns the rest.
+func (r *renderer) writeCast(cast check.Cast, tokens lex.Range) (rest lex.Range, err error) {
+	if rest, err = r.writeUpTo(cast.From, tokens, r.writeCorrected); err != nil {
+		return rest, err
+	}
+	if cast.From > tokens.From && !strings.ContainsRune(" \t\n(,=", rune(r.out[len(r.out)-1])) {
+		r.out = append(r.out, ' ')
+	}
+	return r.writeUpTo(cast.To, rest, func(operand lex.Range) error {
+		r.out = append(r.out, "CAST("...)
+		err := r.writeCorrected(operand)
+		r.out = append(r.out, " AS "+strings.ToUpper(cast.Type.String())+")"...)
+		return err
+	})
+}
+
+// writeTokens is write for tokens that have nothing but edits.
+func (r *renderer) writeTokens(tokens lex.Range) error {
 	offset := r.Offset(tokens.From)
 	for _, e := range r.editsIn(tokens) {
 		r.out = append(r.out, r.Source[offset:r.List[e.token].Start]...)
@@ -149,7 +155,7 @@ func (r *renderer) writeEdited(tokens lex.Range) error {
 		if err := r.writeEdit(e); err != nil {
 			return r.ArgumentError(int(e.token), err)
 		}
-		if offset < r.End {
+		if offset < r.End && (r.Source[offset] != '}' || r.Constructs == nil) { // the brace of an escape is not written
 			r.separate(r.Source[offset], "),=<>[]:", e)
 		}
 	}

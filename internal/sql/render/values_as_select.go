@@ -47,9 +47,9 @@ func (r *renderer) asksForDefault(row outline.Row) bool {
 	})
 }
 
-// writesValueIn reports whether some tokens hold an argument or a translated string.
+// writesValueIn reports whether some tokens hold an argument, a translated string or a construct.
 func (r *renderer) writesValueIn(tokens lex.Range) bool {
-	return slices.ContainsFunc(r.editsIn(tokens), func(e edit) bool {
+	return r.constructIn(tokens) != nil || slices.ContainsFunc(r.editsIn(tokens), func(e edit) bool {
 		return e.parameter != noParameter || r.Kind(int(e.token)) == lex.String
 	})
 }

@@ -1,0 +1,52 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hiveq/hiveq/internal/sql/outline"
+)
+
+// maxCopies is how often the translation of nested constructs may write one part of a statement.
+const maxCopies = 128
+
+// checkConstructs refuses standard SQL whose translation this server would get
+// wrong, or that would grow out of proportion. It runs under Options.Unchecked too.
+func (c *checker) checkConstructs() error {
+	type level struct {
+		*outline.Construct
+		copies int
+	}
+	var around []level
+	for i := range c.Constructs {
+		construct, copies := &c.Constructs[i], 1
+		for len(around) > 0 && around[len(around)-1].To <= construct.From {
+			around = around[:len(around)-1]
+		}
+		if len(around) > 0 {
+			outer := around[len(around)-1]
+			copies = outer.copies
+			for n, part := range outer.Parts {
+				if part.From <= construct.From && construct.From < part.To {
+					copies *= outer.Template.Uses(n + 1)
+				}
+			}
+		}
+		if copies > maxCopies {
+			return errorAt(construct.From, fmt.Errorf("the {fn} escapes round this one would write it more than %d "+
+				"times; compute it in a subquery", maxCopies))
+		}
+		if c.skipsTwice(construct) {
+			return errorAt(construct.From, errors.New("OFFSET without ORDER BY is not translated in a subquery or a "+
+				"write, where this version of Hive skips the rows twice"))
+		}
+		around = append(around, level{construct, copies})
+	}
+	return nil
+}
+
+func (c *checker) skipsTwice(limit *outline.Construct) bool {
+	skipped := limit.Operands[0]
+	return c.Facts.SkipsUnsortedRowsTwice && limit.Kind == outline.RowLimit && !limit.IsSorted &&
+		!skipped.IsEmpty() && c.Text(skipped.From) != "0" && (c.Result == nil || limit.To < c.Len())
+}

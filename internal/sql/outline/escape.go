@@ -1,0 +1,252 @@
+package outline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/standard"
+)
+
+// atEscape reports whether an escape of JDBC and ODBC starts here. After a dollar sign, a brace is the server's.
+func (r *reader) atEscape() bool {
+	return r.word == "{" && r.syntax.Standard && (r.pos == 0 || r.wordAt(r.pos-1) != "$")
+}
+
+// braced reads "{" word inside "}".
+func (r *reader) braced(inside func()) {
+	name := strings.ToLower(r.peek(1))
+	r.nested(func() {
+		r.seek(r.pos + 2)
+		r.braces++
+		inside()
+		r.braces--
+		if !r.accept("}") {
+			r.refuse(r.pos, fmt.Errorf("{%s} is not understood from here on, or lacks its closing brace", name))
+		}
+	})
+}
+
+// valueEscape reads an escape in the place of a value, and refuses one that is none.
+func (r *reader) valueEscape() Expr {
+	start := r.pos
+	switch word := strings.ToLower(r.peek(1)); word {
+	case "d":
+		return r.timeEscape(DateValue, "DATE", standard.Date)
+	case "ts":
+		return r.timeEscape(TimestampValue, "TIMESTAMP", standard.Timestamp)
+	case "fn":
+		return r.functionEscape()
+	case "t":
+		r.refuse(start, errors.New("{t} is not translated: Hive has no TIME type"))
+	case "?":
+		r.refuse(start, errors.New("{? = call} is not translated: Hive has no stored procedures"))
+	case "oj", "escape", "limit", "call":
+		r.refuse(start, fmt.Errorf("{%s} cannot stand here", word))
+	default:
+		r.refuse(start, fmt.Errorf("{%.40s} is not translated; the escapes are "+
+			"d, ts, fn, escape, oj, limit and call", word))
+	}
+	return Expr{Range: r.since(start), Kind: Opaque}
+}
+
+// timeEscape reads "{" (D | TS) (string | marker) "}".
+func (r *reader) timeEscape(kind ConstructKind, hiveType string, spell func(string) (string, error)) Expr {
+	start, value := r.pos, lex.One(r.pos+2)
+	r.braced(func() {
+		if r.kind != lex.String && r.kind != lex.Marker {
+			r.refuse(r.pos, fmt.Errorf("{%s} takes a string or a marker", strings.ToLower(r.wordAt(start+1))))
+		}
+		r.take(Constant)
+	})
+	if text, ok := r.Constant(value, r.syntax); ok && !lex.HasVariable(text) {
+		if _, err := spell(text); err != nil {
+			r.refuse(value.From, err)
+		}
+	}
+	c := Construct{Range: r.since(start), Template: "$0", Kind: kind, Operands: [2]lex.Range{value}}
+	r.Constructs = append(r.Constructs, c)
+	r.giveType(c.Range, hiveType)
+	return Expr{Range: c.Range, Constant: true}
+}
+
+// takeBackTime turns the {d} or {ts} that has just been read into the value of a partition
+// spec, which is written as such. It reports false for anything else.
+func (r *reader) takeBackTime(value *SpecValue) bool {
+	last := len(r.Constructs) - 1
+	if last < 0 || r.Constructs[last].Range != value.Range {
+		return false
+	}
+	c, spell := r.Constructs[last], standard.Date
+	if c.Kind == TimestampValue {
+		spell = standard.Timestamp
+	} else if c.Kind != DateValue {
+		return false
+	}
+	text, _ := r.Constant(c.Operands[0], r.syntax)
+	text, err := spell(text)
+	if err != nil {
+		return false
+	}
+	value.Form, value.Text, value.IsTimestamp = Typed, text, c.Kind == TimestampValue
+	r.Constructs = r.Constructs[:last]
+	return true
+}
+
+// escapedCall is what stands in an {fn}.
+type escapedCall struct {
+	name    string
+	keyword lex.Range
+	args    []Expr
+	// varies tells, for each argument, that it may have another value each time it is written.
+	varies []bool
+}
+
+// functionEscape reads "{" FN name [ "(" arguments ")" ] "}".
+func (r *reader) functionEscape() Expr {
+	start := r.pos
+	call := escapedCall{name: r.peek(2)}
+	r.braced(func() {
+		if err := standard.Known(call.name); err != nil {
+			r.refuse(r.pos, err)
+		}
+		if r.next(); r.accept("(") {
+			if r.escapedArguments(&call); !r.accept(")") {
+				r.refuse(r.pos, fmt.Errorf("the arguments of {fn %s} are not understood from here on", call.name))
+			}
+		}
+	})
+	f, err := r.findFunction(call)
+	if err != nil || r.refusal != nil {
+		r.refuse(start, err)
+		return Expr{Range: r.since(start), Kind: Opaque}
+	}
+	parts := make([]lex.Range, len(call.args))
+	for i, arg := range call.args {
+		parts[i] = arg.Range
+	}
+	r.replace(start, f.Template, parts...)
+
+	// The checks know these two by Hive's names.
+	e := r.apply(start, call.name, call.args...)
+	switch call.name {
+	case "IFNULL":
+		e.Inner.Function = "COALESCE"
+	case "CONVERT":
+		e.Inner.Function, e.Inner.Type, r.HasCast = "CAST", call.keyword, true
+		if r.giveType(call.keyword, f.ConvertsTo()); isNumberOrTimeType(f.ConvertsTo()) {
+			e.Kind = Computed
+		}
+	case "RAND":
+		r.varyingCalls++
+		e.Constant = false
+	case "CURDATE", "CURRENT_DATE", "CURRENT_TIMESTAMP", "NOW":
+		e.Constant = false
+	}
+	return e
+}
+
+// findFunction returns the translation of a call, if that is exact for its arguments.
+func (r *reader) findFunction(call escapedCall) (standard.Function, error) {
+	keyword := ""
+	if !call.keyword.IsEmpty() {
+		keyword = r.wordAt(call.keyword.From)
+	}
+	f, err := standard.Find(call.name, keyword, len(call.args))
+	if err != nil {
+		return f, err
+	}
+	last := len(call.args) - 1
+	if f.LastIsConstant && !call.args[last].Constant && r.Kind(call.args[last].From) != lex.Variable {
+		return f, fmt.Errorf("{fn %s} is translated only with a constant number of places", call.name)
+	}
+	for i, varies := range call.varies {
+		switch {
+		case !varies || f.Template.Uses(i+1) == 1:
+		case f.Once == "":
+			return f, fmt.Errorf("{fn %s} is not translated here: its form in Hive repeats an argument "+
+				"that has another value each time; compute that in a subquery", call.name)
+		default:
+			f.Template = f.Once
+		}
+	}
+	return f, nil
+}
+
+// escapedArguments reads one of these, by the function's name.
+//
+//	word ("," | FROM) expressions | expression "," word | concatenation IN concatenation
+//	[ expression { ("," | FROM | FOR) expression } ] [ "," CHARACTERS ]
+func (r *reader) escapedArguments(call *escapedCall) {
+	argument := func(read func() Expr) {
+		before := r.varyingCalls
+		arg := read()
+		if arg.IsEmpty() || arg.Kind == Star {
+			r.refuse(arg.From, fmt.Errorf("{fn %s} lacks an argument here", call.name))
+		}
+		call.args, call.varies = append(call.args, arg), append(call.varies, r.varyingCalls > before)
+	}
+	keyword := func() {
+		start := r.pos
+		r.next()
+		call.keyword = r.since(start)
+	}
+	switch call.name {
+	case "TIMESTAMPADD", "TIMESTAMPDIFF", "EXTRACT":
+		if keyword(); !r.acceptAny(",", "FROM") {
+			return
+		}
+	case "CONVERT":
+		if argument(r.expression); r.accept(",") {
+			keyword()
+		}
+		return
+	case "POSITION":
+		if argument(r.concatenation); r.accept("IN") {
+			argument(r.concatenation)
+			r.accept(",", "CHARACTERS")
+		}
+		return
+	}
+	countsCharacters := slices.Contains([]string{"CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH"}, call.name)
+	for more := r.word != ")"; more; {
+		if argument(r.expression); countsCharacters || call.name == "SUBSTRING" && len(call.args) == 3 {
+			r.accept(",", "CHARACTERS")
+		}
+		more = r.accept(",") || call.name == "SUBSTRING" && r.acceptAny("FROM", "FOR")
+	}
+}
+
+// joinEscape reads "{" OJ sources "}". Hive joins from left to right and takes no parentheses
+// on the right, so after other sources the braces can go only where that changes no row.
+func (r *reader) joinEscape() {
+	start, isFirst := r.pos, len(r.scope.Sources) == 0
+	follows, rightJoins := r.wordAt(start-1), r.rightJoins
+	r.braced(r.sources)
+	joins := lex.Range{From: start + 2, To: r.pos - 1}
+	switch {
+	case joins.IsEmpty():
+		r.refuse(start, errors.New("{oj} is empty"))
+	case !isFirst && (follows != "," || r.rightJoins > rightJoins):
+		r.refuse(start, errors.New("{oj} is not translated on the right of a JOIN, nor with a RIGHT or FULL join "+
+			"after a comma, as Hive joins from left to right; put it first in FROM"))
+	}
+	r.replace(start, "$1", joins)
+}
+
+// callEscape reads "{" CALL hiveq "." name [ "(" constants ")" ] "}".
+func (r *reader) callEscape() {
+	start, template := r.pos, standard.Template("CALL $1")
+	r.braced(func() {
+		name := r.qualifiedName(Function)
+		if name.To-name.From != 3 || !strings.EqualFold(lex.Name(r.Text(name.From)), "hiveq") {
+			r.refuse(start, errors.New("{call} is translated only for hiveq.*, as Hive has no stored procedures"))
+		}
+		if !r.parenthesized(r.clauses) {
+			template += "()"
+		}
+	})
+	r.replace(start, template, lex.Range{From: start + 2, To: r.pos - 1})
+}
