@@ -135,7 +135,7 @@ func grammarInfo(c metadata.Capabilities) infoValues {
 			c.NullsAreSortedHigh, c.NullsAreSortedLow, c.NullsAreSortedAtStart, c.NullsAreSortedAtEnd),
 		flightsql.SqlInfoNullPlusNullIsNull:                      c.NullPlusNonNullIsNull,
 		flightsql.SqlInfoSupportsColumnAliasing:                  c.SupportsColumnAliasing,
-		flightsql.SqlInfoSupportsConvert:                         map[int32][]int32{},
+		flightsql.SqlInfoSupportsConvert:                         conversions(c),
 		flightsql.SqlInfoSupportsTableCorrelationNames:           c.SupportsTableCorrelationNames,
 		flightsql.SqlInfoSupportsDifferentTableCorrelationNames:  c.SupportsDifferentTableCorrelationNames,
 		flightsql.SqlInfoSupportsExpressionsInOrderBy:            c.SupportsExpressionsInOrderBy,
@@ -159,6 +159,29 @@ func grammarInfo(c metadata.Capabilities) infoValues {
 		flightsql.SqlInfoSupportedSubqueries: bits(c.SupportsSubqueriesInComparisons, c.SupportsSubqueriesInExists,
 			c.SupportsSubqueriesInIns, c.SupportsSubqueriesInQuantifieds),
 	}
+}
+
+// jdbcTypes has the number in java.sql.Types of each type for which Flight SQL has its own.
+var jdbcTypes = map[flightsql.SqlSupportsConvert]int{
+	flightsql.SqlConvertBit: -7, flightsql.SqlConvertTinyInt: -6, flightsql.SqlConvertSmallInt: 5,
+	flightsql.SqlConvertInteger: 4, flightsql.SqlConvertBigInt: -5, flightsql.SqlConvertReal: 7,
+	flightsql.SqlConvertFloat: 6, flightsql.SqlConvertNumeric: 2, flightsql.SqlConvertDecimal: 3,
+	flightsql.SqlConvertChar: 1, flightsql.SqlConvertVarchar: 12, flightsql.SqlConvertLongVarchar: -1,
+	flightsql.SqlConvertBinary: -2, flightsql.SqlConvertVarbinary: -3, flightsql.SqlConvertLongVarbinary: -4,
+	flightsql.SqlConvertDate: 91, flightsql.SqlConvertTime: 92, flightsql.SqlConvertTimestamp: 93,
+}
+
+// conversions lists, for each type, those that {fn CONVERT} turns it into.
+func conversions(c metadata.Capabilities) map[int32][]int32 {
+	targets, types := map[int32][]int32{}, slices.Sorted(maps.Keys(jdbcTypes))
+	for _, from := range types {
+		for _, to := range types {
+			if answer, err := c.Ask("supportsConvert", jdbcTypes[from], jdbcTypes[to]); err == nil && answer.Bool {
+				targets[int32(from)] = append(targets[int32(from)], int32(to))
+			}
+		}
+	}
+	return targets
 }
 
 func limitInfo(c metadata.Capabilities) infoValues {

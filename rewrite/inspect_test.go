@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hiveq/hiveq/hivetype"
+	"github.com/hiveq/hiveq/quoting"
 	"github.com/hiveq/hiveq/rewrite"
 )
 
@@ -87,5 +88,27 @@ func TestCheckRead(t *testing.T) {
 				assert.ErrorContains(t, statement.CheckRead(), want, query)
 			}
 		}
+	}
+}
+
+func TestInspectingStandardSQL(t *testing.T) {
+	sqlServer := rewrite.Options{Dialect: quoting.DialectSQLServer}
+	for query, want := range map[string]string{
+		"SELECT TOP (?) {fn LEFT(?, 1)} FROM t WHERE s LIKE ? ESCAPE ?":                    "int void void string",
+		"SELECT 1 FROM t WHERE d.t.p = ? OR p = {d ?} OFFSET ? ROWS FETCH NEXT ? ROW ONLY": "void string int int",
+		`SELECT 1 FROM "d"."t" WHERE "d"."t"."p" = ? {limit ?}`:                            "date int",
+		"{call hiveq.tables(?)}": "void",
+	} {
+		statement, err := rewrite.Parse(query, sqlServer)
+		require.NoError(t, err, query)
+		assert.NoError(t, statement.CheckRead(), query)
+		types, err := statement.ParameterTypes(t.Context(), keyed(t, "date"))
+		require.NoError(t, err, query)
+		assert.Equal(t, want, strings.Trim(fmt.Sprint(types), "[]"), query)
+	}
+	for _, query := range []string{"SELECT {fn ABS([reflect]('a', 'b'))}", `SELECT "Java_Method"('a', 'b')`} {
+		statement, err := rewrite.Parse(query, sqlServer)
+		require.NoError(t, err, query)
+		assert.ErrorContains(t, statement.CheckRead(), "Java code", query)
 	}
 }

@@ -40,7 +40,7 @@ public class Jdbc {
       same(rows(ann.createStatement().executeQuery("SELECT logged_in_user() AS u"), "u"), List.of("ann"));
       askEverything(ann.getMetaData());
       browse(ann.getMetaData(), database);
-      query(ann);
+      query(ann, database);
       write(ann);
       cancel(ann, args[4], Path.of(args[5]));
     }
@@ -78,6 +78,10 @@ public class Jdbc {
     same(meta.getSearchStringEscape(), "\\");
     same(meta.getSQLKeywords().contains("TABLESAMPLE") || meta.getSQLKeywords().contains("MACRO"), true);
     same(meta.supportsFullOuterJoins(), true);
+    same(meta.supportsLikeEscapeClause(), true);
+    same(meta.supportsConvert(Types.VARCHAR, Types.DATE), true);
+    same(meta.supportsConvert(Types.DATE, Types.INTEGER), false);
+    same(meta.getStringFunctions().contains("UCASE"), true);
     same(meta.supportsTransactions(), false);
     same(meta.supportsResultSetType(ResultSet.TYPE_FORWARD_ONLY), true);
     same(meta.supportsResultSetType(ResultSet.TYPE_SCROLL_SENSITIVE), false);
@@ -102,7 +106,7 @@ public class Jdbc {
     same(rows(meta.getCrossReference(null, database, "order", null, database, "2024_lines"), parts), key);
   }
 
-  static void query(Connection connection) throws Exception {
+  static void query(Connection connection, String database) throws Exception {
     String tests = String.join(" AND ", SCALARS.stream().map(c -> quoted(c.name) + " = ?").toList());
     try (PreparedStatement find = connection.prepareStatement("SELECT * FROM \"order\" WHERE " + tests + " LIMIT ?")) {
       same(find.getMetaData().getColumnLabel(7), "größe");
@@ -124,6 +128,12 @@ public class Jdbc {
       for (int i = 2; i <= found.getMetaData().getColumnCount(); i++) {
         same(found.getObject(i), null);
       }
+    }
+    try (PreparedStatement find = connection.prepareStatement("SELECT {fn UCASE(" + database + ".\"order\".v)} AS \"V\" FROM "
+        + database + ".\"order\" WHERE \"it's\" LIKE ? ESCAPE '!' AND \"date\" = {d '1900-02-28'} FETCH FIRST ? ROWS ONLY")) {
+      find.setString(1, "O'Neil \\%");
+      find.setInt(2, 1);
+      same(rows(find.executeQuery(), "V"), List.of("ABCDE"));
     }
     try (Statement statement = connection.createStatement()) {
       ResultSet found = statement.executeQuery("SELECT id AS \"Sum of Sales\" FROM \"order\"");

@@ -15,6 +15,9 @@ import (
 func ParameterTypes(b binding.Binding, catalog Catalog) ([]hivetype.Type, error) {
 	c := &checker{Binding: b}
 	c.catalog = catalog
+	if err := c.resolveQualifiers(); err != nil {
+		return nil, err
+	}
 	p := parameterTyper{newResolver(c, true), make([]hivetype.Type, len(b.Parameters))}
 	p.fromPlaces()
 	err := cmp.Or(p.fromWrites(), p.fromSpecs())
@@ -36,11 +39,19 @@ func (p parameterTyper) give(tokens lex.Range, t *hivetype.Type) {
 	}
 }
 
-// fromPlaces types the operand of a CAST, and a number of rows.
+// fromPlaces types the text of a {d} or a {ts}, the operand of a CAST, and a number of rows.
 func (p parameterTyper) fromPlaces() {
+	for _, c := range p.Constructs {
+		switch c.Kind {
+		case outline.DateValue, outline.TimestampValue:
+			p.give(c.Operands[0], &hivetype.Type{Kind: hivetype.KindString})
+		case outline.Pattern:
+			p.give(c.Operands[1], &hivetype.Type{Kind: hivetype.KindString})
+		}
+	}
 	for _, marker := range p.Markers {
 		if cast := p.CastType(marker.Token); !cast.IsEmpty() {
-			if t, err := hivetype.ParseType(p.Span(cast)); err == nil {
+			if t, err := hivetype.ParseType(p.TypeText(cast)); err == nil {
 				p.give(lex.One(marker.Token), &t)
 			}
 		} else if p.Roles[marker.Token] == outline.Constant && (p.Verb == outline.Read || p.Verb == outline.Insert) {

@@ -14,7 +14,11 @@ var javaCallers = []string{"reflect", "reflect2", "java_method"}
 
 // IsCatalogCall reports whether the statement is CALL hiveq.name(...), which the driver answers by reading.
 func (s *Statement) IsCatalogCall() bool {
-	return s.Is(0, "CALL", "HIVEQ") && s.IsSymbol(2, '.')
+	verb := 0
+	if s.IsSymbol(0, '{') {
+		verb++
+	}
+	return s.Is(verb, "CALL", "HIVEQ") && s.IsSymbol(verb+2, '.')
 }
 
 // CheckRead returns an [*Error] unless the statement is known to change nothing but its session's database.
