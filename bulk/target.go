@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"strconv"
 
 	"github.com/hiveq/hiveq/driver"
@@ -79,6 +80,12 @@ func (l *load) readDefinition(ctx context.Context, i session.Informant) (*rewrit
 		return nil, fmt.Errorf("hiveq: creating %s: %w", l.table, driver.ErrExists)
 	case !errors.Is(err, driver.ErrNoTable):
 		return nil, err
+	}
+	for _, column := range l.Create {
+		if strings.Contains(column.Name, ",") && !l.Unstaged {
+			return nil, fmt.Errorf("hiveq: creating %s: column name %.80q: CREATE TABLE AS would take the comma for the end "+
+				"of the name; rename the column, or create the table before the load", l.table, column.Name)
+		}
 	}
 	create := l.creating()
 	if err := i.Check(ctx, create.String(), create.args); err != nil {

@@ -172,5 +172,5 @@ func assertStatus(t *testing.T, err error, code codes.Code, words string) {
 // eventually waits for work that the bridge does in the background.
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	require.Eventually(t, holds, time.Minute, 5*time.Millisecond, what)
+	require.Eventually(t, holds, time.Minute, 10*time.Millisecond, what)
 }

@@ -195,6 +195,8 @@ func TestIngestionOnHive(t *testing.T) {
 	appending := ingestion("missing", add)
 	appending.TableDefinitionOptions.IfNotExist = flightsql.TableDefinitionOptionsTableNotExistOptionFail
 	assertStatus(t, ingest(appending, `[]`, idField), codes.NotFound, "does not exist")
+	comma := arrow.Field{Name: "net, gross", Type: idField.Type}
+	assertStatus(t, ingest(ingestion("u", add), `[]`, comma), codes.InvalidArgument, `"net, gross": CREATE TABLE AS would`)
 	assertStatus(t, ingest(ingestion("a.b", add), `[]`, idField), codes.InvalidArgument, "a.b")
 }
 

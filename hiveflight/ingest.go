@@ -89,7 +89,12 @@ type load struct {
 }
 
 func (l load) into(ctx context.Context, table metadata.TableName, options bulk.Options) (int64, error) {
-	return bulk.CopyFrom(ctx, l.conn, table.Ident(), nil, l.source, options)
+	count, err := bulk.CopyFrom(ctx, l.conn, table.Ident(), nil, l.source, options)
+	isZoned := func(c hivetype.Member) bool { return c.Type.Kind == hivetype.KindTimestampLocalTZ }
+	if err != nil && slices.ContainsFunc(options.Create, isZoned) {
+		err = fmt.Errorf("%w; a new table is ORC, so for timestamps with a zone, create the table first and append", err)
+	}
+	return count, err
 }
 
 // replace leaves the old table as it is until every row has arrived. One with the right
@@ -106,7 +111,7 @@ func (l load) replace(ctx context.Context, old metadata.Description) (int64, err
 	draft := metadata.TableName{Schema: old.Schema, Name: "hiveq_replacement_" + strings.ToLower(rand.Text())}
 	count, err := l.into(ctx, draft, bulk.Options{Create: l.columns})
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("%s is unchanged, as loading the table to replace it failed: %w", old.Ident(), err)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), swapTimeout)
 	defer cancel()

@@ -3,6 +3,7 @@ package hiveflight
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -46,7 +47,7 @@ func (s *Server) interceptStream(
 		if method == handshake {
 			return stream.SendHeader(nil) // Java's client looks for its token only in headers that come before the status.
 		}
-		return handler(service, checkedStream{stream, ctx})
+		return handler(service, &checkedStream{ServerStream: stream, ctx: ctx})
 	})
 }
 
@@ -80,7 +81,10 @@ func (s *Server) call(ctx context.Context, method string, run func(context.Conte
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, sessionKey{}, session))
 	defer cancel()
 	defer context.AfterFunc(session.ctx, cancel)()
-	return run(ctx)
+	if err = run(ctx); err != nil && errors.Is(context.Cause(session.ctx), errIdle) {
+		return errNoSession // for a result that was abandoned
+	}
+	return err
 }
 
 // panicError keeps one call's fault from ending every client's session. The panic's value may hold data.

@@ -73,7 +73,7 @@ func named(values []any, names []string) []any {
 }
 
 // argumentRows yields each row of records. For :name markers, fields with just those
-// names go by name, and any others by position. Records without fields have no rows.
+// names go by name, and any others by position.
 func (s *statement) argumentRows(records array.RecordReader) iter.Seq2[arguments, error] {
 	return func(yield func(arguments, error) bool) {
 		if err := s.readArguments(records, func(row arguments) bool { return yield(row, nil) }); err != nil {
@@ -87,8 +87,18 @@ func (s *statement) readArguments(records array.RecordReader, yield func(argumen
 	if err := records.Err(); err != nil {
 		return err
 	}
-	if err := s.checkCount(schema.NumFields()); err != nil || schema.NumFields() == 0 {
+	if err := s.checkCount(schema.NumFields()); err != nil {
 		return err
+	}
+	if schema.NumFields() == 0 {
+		for records.Next() {
+			for range records.RecordBatch().NumRows() {
+				if !yield(arguments{}) {
+					return nil
+				}
+			}
+		}
+		return records.Err()
 	}
 	columns, err := hivearrow.Columns(schema)
 	if err != nil {

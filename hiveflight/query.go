@@ -14,6 +14,9 @@ import (
 	"github.com/hiveq/hiveq/driver"
 )
 
+var errSessionChanged = status.Error(codes.Aborted,
+	"a USE, a SET or the like has run since this query was sent, and could change its meaning: run it again")
+
 var noColumns = arrow.NewSchema(nil, nil)
 
 func (sv *service) GetFlightInfoStatement(
@@ -92,7 +95,11 @@ func (sv *service) execute(
 		return nil, err
 	}
 	session := sessionOf(ctx)
+	changes := session.changes.Load()
 	open := func(ctx context.Context) (array.RecordReader, error) {
+		if s.isQuery() && session.changes.Load() != changes {
+			return nil, errSessionChanged
+		}
 		defer s.noteChange(session)
 		return sv.options.arrow().Query(ctx, session, s.text, bound.values...)
 	}

@@ -102,6 +102,13 @@ func (r *registry) leave(s *session) {
 	}
 }
 
+// resume counts a call again that had left.
+func (r *registry) resume(s *session) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.usage.calls++
+}
+
 func (r *registry) endIfIdle(s *session) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

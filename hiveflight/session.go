@@ -27,8 +27,8 @@ type session struct {
 	cancel  context.CancelCauseFunc
 	usage   usage
 	handles handles
-	// isChanged tells that a statement may have left something in the Hive session.
-	isChanged atomic.Bool
+	// changes counts the statements that may have left something in the Hive session.
+	changes atomic.Int64
 	// wasMisdescribed tells that a result did not have the promised columns. The next query
 	// is then not described first, so that it works even if Hive always describes it wrongly.
 	wasMisdescribed atomic.Bool
@@ -49,7 +49,7 @@ func newSession(r *registry, account account, log *slog.Logger) *session {
 // isReplaceable reports whether the session has ended, and its client would miss nothing in a new one.
 func (s *session) isReplaceable() bool {
 	cause := context.Cause(s.ctx)
-	return cause != nil && (errors.Is(cause, errClosedByClient) || !s.isChanged.Load())
+	return cause != nil && (errors.Is(cause, errClosedByClient) || s.changes.Load() == 0)
 }
 
 // connection returns the Hive session, and opens one if there is none.
@@ -61,7 +61,7 @@ func (s *session) connection(ctx context.Context) (*link, error) {
 		return nil, errNoSession
 	case s.link != nil:
 		return s.link, nil
-	case s.isChanged.Load():
+	case s.changes.Load() > 0:
 		return nil, errStateLost
 	}
 	var err error

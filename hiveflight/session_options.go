@@ -35,7 +35,7 @@ func (sv *service) SetSessionOptions(
 			if err != nil {
 				return nil, invalid(err)
 			}
-			session.isChanged.Store(true)
+			session.changes.Add(1)
 		case name == schemaOption, name == catalogOption && text != "":
 			faults[name] = &flight.SetSessionOptionsResultError{Value: flight.SetSessionOptionsResultErrorInvalidValue}
 		case name != catalogOption:

@@ -2,6 +2,7 @@ package hiveflight_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -40,19 +41,22 @@ func TestTicketsAndHandlesAreTheirSessionsAlone(t *testing.T) {
 	assertStatus(t, err, codes.NotFound, "it has been used")
 }
 
+// timeout is longer than any pause that a busy machine puts between two calls.
+const timeout = 2 * time.Second
+
 func TestWhatIsNotUsedExpires(t *testing.T) {
-	const timeout = 500 * time.Millisecond
+	t.Parallel()
 	f := startFake(t, hiveflight.Options{IdleTimeout: timeout}, endless)
 	c, plain := f.login(t), f.dial(t, basic("a:hive"))
 	running, stop := context.WithCancel(c.ctx)
 	go func() { _ = client{c.Client, t, running}.try("SELECT endless") }()
 	f.waitUntilRunning(t, "SELECT endless")
-	time.Sleep(2 * timeout)
+	time.Sleep(timeout + timeout/4)
 	stop()
 	info, err := c.Execute(c.ctx, "SELECT 1")
 	require.NoError(t, err, "a session with a running call is not idle")
 	prepared := c.prepare("SELECT 1")
-	for range 20 {
+	for range 12 {
 		time.Sleep(timeout / 10)
 		c.query("SELECT 1")
 	}
@@ -67,6 +71,51 @@ func TestWhatIsNotUsedExpires(t *testing.T) {
 	plain.update("USE sales") // in a new session, as the old one held nothing
 	f.waitForSessions(t, 0)
 	assertStatus(t, plain.try("SELECT 1"), codes.Unauthenticated, "the session has ended")
+}
+
+// longResult is more than the buffers on the way can hold.
+func longResult() map[string]fakehs2.Result {
+	batch := fakehs2.NewBatch(textColumn, []any{strings.Repeat("x", 1<<20)})
+	batch.More = true
+	return map[string]fakehs2.Result{"long": {Columns: textColumn, Batches: slices.Repeat([]fakehs2.Batch{batch}, 100)}}
+}
+
+func TestAnAbandonedResultExpiresAndThenItsSession(t *testing.T) {
+	t.Parallel()
+	f := startFake(t, hiveflight.Options{IdleTimeout: timeout}, longResult())
+	abandon := func(c client) (readOn func() error) {
+		info, err := c.Execute(c.ctx, "SELECT long")
+		require.NoError(t, err)
+		unread, err := c.DoGet(c.ctx, info.Endpoint[0].Ticket)
+		require.NoError(t, err)
+		return func() error {
+			for unread.Next() {
+				require.Equal(t, int64(1), unread.RecordBatch().NumRows())
+			}
+			return unread.Err()
+		}
+	}
+	readOn := abandon(f.login(t))
+	f.waitForSessions(t, 0)
+	assertStatus(t, readOn(), codes.Unauthenticated, "idle for too long")
+
+	busy := f.login(t)
+	readOn = abandon(busy)
+	closed := f.hive.Count(fakehs2.CloseOperation)
+	eventually(t, "the result is closed on Hive", func() bool {
+		_, err := busy.GetCatalogs(busy.ctx) // which asks Hive nothing yet
+		return assert.NoError(t, err) && f.hive.Count(fakehs2.CloseOperation) > closed
+	})
+	assertStatus(t, readOn(), codes.Aborted, "not read for too long")
+}
+
+func TestAQueryDoesNotRunInAnotherDatabaseThanItWasSentIn(t *testing.T) {
+	c := startFake(t, hiveflight.Options{}, nil).login(t)
+	info, err := c.Execute(c.ctx, "SELECT 1")
+	require.NoError(t, err)
+	c.update("USE sales")
+	_, err = c.records(info, nil)
+	assertStatus(t, err, codes.Aborted, "could change its meaning")
 }
 
 func TestLimitsGiveClearErrors(t *testing.T) {
@@ -133,13 +182,7 @@ func TestEveryWayOfLeavingCancelsOnHive(t *testing.T) {
 }
 
 func TestALostSessionIsReplacedOnlyIfItHeldNothing(t *testing.T) {
-	batch := fakehs2.NewBatch(textColumn, []any{strings.Repeat("x", 1<<20)})
-	batch.More = true
-	long := fakehs2.Result{Columns: textColumn}
-	for range 100 {
-		long.Batches = append(long.Batches, batch)
-	}
-	f := startFake(t, hiveflight.Options{}, map[string]fakehs2.Result{"long": long})
+	f := startFake(t, hiveflight.Options{}, longResult())
 	plain, moved := f.login(t), f.login(t)
 	moved.update("USE sales")
 	info, err := plain.Execute(plain.ctx, "SELECT long")

@@ -81,7 +81,7 @@ func (s *statement) facts() *engine.Facts { return engine.Hive(engine.Version(s.
 // noteChange follows a run of the statement. One that has failed may have had an effect too.
 func (s *statement) noteChange(session *session) {
 	if effect.Of(s.parsed).MayChangeSession {
-		session.isChanged.Store(true)
+		session.changes.Add(1)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -122,6 +124,12 @@ func TestRowsOfParameters(t *testing.T) {
 		assertStatus(t, err, codes.InvalidArgument, "values that are bound is 2")
 	}
 	assert.Empty(t, f.sent("INTO none"))
+
+	thrice := c.prepare("INSERT INTO thrice VALUES (1)")
+	thrice.SetParameters(array.NewRecordBatch(arrow.NewSchema(nil, nil), nil, 3))
+	_, err = thrice.ExecuteUpdate(c.ctx)
+	require.NoError(t, err)
+	assert.Len(t, f.sent("thrice"), 3)
 
 	query := c.prepare("SELECT ?, ?")
 	query.SetParameters(recordOf(t, two, idField, nameField))

@@ -8,8 +8,12 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
+
+var errUnread = status.Error(codes.Aborted, "the rest of the result has expired, as it was not read for too long")
 
 // offer issues a ticket for a result with the given schema.
 func offer(
@@ -51,17 +55,24 @@ func (sv *service) DoGetStatement(
 				chunks <- flight.StreamChunk{Err: panicError(session.log, cause)}
 			}
 		}()
-		if err := t.stream(chunks); err != nil {
-			if errors.Is(err, errColumnsChanged) {
-				session.wasMisdescribed.Store(true)
-			}
-			chunks <- flight.StreamChunk{Err: err}
+		err := t.stream(chunks, sv.options.IdleTimeout)
+		switch {
+		case err == nil:
+			return
+		case errors.Is(err, errColumnsChanged):
+			session.wasMisdescribed.Store(true)
+		case errors.Is(err, errUnread):
+			// The call cannot end before its client reads on, and must not keep the session alive until then.
+			session.registry.leave(session)
+			defer session.registry.resume(session)
 		}
+		chunks <- flight.StreamChunk{Err: err}
 	}()
 	return t.schema, chunks, nil
 }
 
-func (t *ticket) stream(chunks chan<- flight.StreamChunk) error {
+// stream runs the statement and sends its records. It gives up on a client that takes none for as long as patience.
+func (t *ticket) stream(chunks chan<- flight.StreamChunk, patience time.Duration) error {
 	records, err := t.open(t.ctx)
 	if err != nil {
 		return err
@@ -76,7 +87,13 @@ func (t *ticket) stream(chunks chan<- flight.StreamChunk) error {
 			return err
 		}
 		for part := range parts(record) {
-			chunks <- flight.StreamChunk{Data: part}
+			select {
+			case chunks <- flight.StreamChunk{Data: part}:
+			case <-t.ctx.Done():
+				return t.ctx.Err()
+			case <-time.After(patience):
+				return errUnread
+			}
 		}
 	}
 	if err := records.Err(); err != nil {

@@ -105,13 +105,13 @@ func (s *statement) runs(rows iter.Seq2[arguments, error]) iter.Seq2[run, error]
 	return func(yield func(run, error) bool) {
 		merged, canMerge := s.insertOfRows()
 		var batch [][]any
-		size := 0
+		size, hasRows := 0, false
 		flush := func() bool {
 			defer func() { batch, size = nil, 0 }()
 			return batch == nil || yield(run{merged, []any{batch}, int64(len(batch)), true}, nil)
 		}
 		for row, err := range rows {
-			if err != nil || !canMerge {
+			if hasRows = true; err != nil || !canMerge {
 				if !yield(run{text: s.text, args: row.values, rows: 1}, err) || err != nil {
 					return
 				}
@@ -123,7 +123,8 @@ func (s *statement) runs(rows iter.Seq2[arguments, error]) iter.Seq2[run, error]
 				}
 			}
 		}
-		if flush() && len(s.parameters) == 0 {
+		// Clients send no row for a statement without markers.
+		if flush() && !hasRows && len(s.parameters) == 0 {
 			yield(run{text: s.text, rows: 1}, nil)
 		}
 	}

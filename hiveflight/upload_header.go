@@ -2,6 +2,8 @@ package hiveflight
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -16,15 +18,20 @@ var errDamaged = status.Error(codes.InvalidArgument, "the Arrow message is damag
 // That library allocates by counts which it has not checked, and running out of memory would end the server.
 type checkedStream struct {
 	grpc.ServerStream
-	ctx context.Context
+	ctx      context.Context
+	hasBegun bool
 }
 
-func (s checkedStream) Context() context.Context { return s.ctx }
+func (s *checkedStream) Context() context.Context { return s.ctx }
 
-func (s checkedStream) RecvMsg(message any) error {
-	if err := s.ServerStream.RecvMsg(message); err != nil {
+func (s *checkedStream) RecvMsg(message any) error {
+	if err := s.ServerStream.RecvMsg(message); errors.Is(err, io.EOF) && !s.hasBegun {
+		// ADBC does this for a table without batches, and sends not even the table's name.
+		return errors.New("the client sent nothing; for a table with no rows, send one empty batch")
+	} else if err != nil {
 		return err
 	}
+	s.hasBegun = true
 	if data, ok := message.(*flight.FlightData); ok && len(data.DataHeader) > 0 {
 		return checkHeader(data.DataHeader)
 	}

@@ -42,7 +42,7 @@ func (s *Statement) ParameterTypes(ctx context.Context, catalog Catalog) ([]hive
 // of one, SHOW, DESCRIBE, USE, a catalog call, or a SET that shows a value.
 //
 // It also refuses variables, scripts, syntax that hiveq does not know, and Hive's functions that
-// call Java methods. It cannot see into a view, or a function that was installed on the server.
+// run Java or SQL. It cannot see into a view, or a function that was installed on the server.
 func (s *Statement) CheckRead() error {
 	// Hive expands one in a comment too, and its value may hold a line break.
 	if at := strings.Index(s.text.Source, "${"); at >= 0 {

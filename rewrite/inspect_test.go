@@ -32,20 +32,21 @@ func TestParameterTypes(t *testing.T) {
 	require.NoError(t, err)
 	tables.table.Columns = columns.Members
 	for query, want := range map[string]string{
-		"SELECT ?, ? + 1, upper(?) FROM t":                                                 "void void void",
-		"SELECT 1 FROM t WHERE n = ? AND ? < d OR t.r.f BETWEEN ? AND ?":                   "bigint decimal(9,2) float float",
-		"SELECT 1 FROM (SELECT p AS day FROM t) s WHERE day IN (?, ?)":                     "date date",
-		"SELECT 1 FROM t a JOIN t b ON b.d >= :x WHERE a.n = :y OR :x > 0":                 "decimal(9,2) bigint",
-		"SELECT 1 FROM t GROUP BY n HAVING count(*) > ? AND sum(d) < ?":                    "bigint decimal(9,2)",
-		"SELECT CAST(? AS DECIMAL(5,1)), cast(? + 1 AS INT) LIMIT ?, ?":                    "decimal(5,1) void int int",
-		"SELECT 1 FROM missing WHERE n = ? AND ? = ?":                                      "void void void",
-		"INSERT INTO t VALUES (?, coalesce(?, 0), ?, ?)":                                   "bigint decimal(9,2) struct<f:float> date",
-		"INSERT INTO t PARTITION (P = ?) (d) SELECT ? FROM t WHERE n > ?":                  "date decimal(9,2) bigint",
-		"UPDATE t SET d = ? WHERE p = ?":                                                   "decimal(9,2) date",
-		"MERGE INTO t USING (SELECT ? AS x) s ON n = ? WHEN MATCHED THEN UPDATE SET d = x": "decimal(9,2) bigint",
-		"ALTER TABLE t DROP PARTITION (p < ?)":                                             "date",
-		"CREATE TABLE u (n INT) COMMENT ?":                                                 "void",
-		"SET a=?":                                                                          "",
+		"SELECT ?, ? + 1, upper(?) FROM t":                                                              "void void void",
+		"SELECT 1 FROM t WHERE n = ? AND ? < d OR t.r.f BETWEEN ? AND ?":                                "bigint decimal(9,2) float float",
+		"SELECT 1 FROM (SELECT p AS day FROM t) s WHERE day IN (?, ?)":                                  "date date",
+		"SELECT 1 FROM t a JOIN t b ON b.d >= :x WHERE a.n = :y OR :x > 0":                              "decimal(9,2) bigint",
+		"SELECT 1 FROM t GROUP BY n HAVING count(*) > ? AND sum(d) < ? AND sum(r.f) > ? AND max(p) < ?": "bigint decimal(38,2) double date",
+		"SELECT 1 FROM t WHERE ? > 0 AND coalesce(n, 0.5) > ?":                                          "void void",
+		"SELECT CAST(? AS DECIMAL(5,1)), cast(? + 1 AS INT) LIMIT ?, ?":                                 "decimal(5,1) void int int",
+		"SELECT 1 FROM missing WHERE n = ? AND ? = ?":                                                   "void void void",
+		"INSERT INTO t VALUES (?, coalesce(?, 0), ?, ?)":                                                "bigint decimal(9,2) struct<f:float> date",
+		"INSERT INTO t PARTITION (P = ?) (d) SELECT ? FROM t WHERE n > ?":                               "date decimal(9,2) bigint",
+		"UPDATE t SET d = ? WHERE p = ?":                                                                "decimal(9,2) date",
+		"MERGE INTO t USING (SELECT ? AS x) s ON n = ? WHEN MATCHED THEN UPDATE SET d = x":              "decimal(9,2) bigint",
+		"ALTER TABLE t DROP PARTITION (p < ?)":                                                          "date",
+		"CREATE TABLE u (n INT) COMMENT ?":                                                              "void",
+		"SET a=?":                                                                                       "",
 	} {
 		statement, err := rewrite.Parse(query, rewrite.Options{})
 		require.NoError(t, err, query)
@@ -76,6 +77,7 @@ func TestCheckRead(t *testing.T) {
 		"any text":     {"SELECT ${x}", "SELECT '${x}'", "SELECT `${x}`", "SELECT 1 -- ${x}\n, 2", "SELECT 1 -- ${x}", "SET ${x}"},
 		"a script":     {"SELECT TRANSFORM(a) USING 'rm x' FROM t", "FROM t MAP a USING ?", "SELECT * FROM (FROM t REDUCE a using 'x') s"},
 		"Java code":    {"SELECT 1 + Reflect('a', 'b')", "SELECT 1 WHERE `java_method` /**/ ('a', 'b') = 1", "SELECT default.reflect2(a, 'b')", "SHOW PARTITIONS t WHERE p = reflect('a', 'b')", "SELECT 1 FROM t LATERAL VIEW explode(array(reflect('a', 'b'))) x"},
+		"its text":     {"SELECT get_splits('SELECT 1', 1)", "SELECT * FROM t LATERAL VIEW GET_LLAP_SPLITS(a, 1) x", "SELECT get_sql_schema(?)"},
 		"any function": {"SELECT ?(1)"},
 		"this syntax":  {"WITH a AS (SELECT 1) DELETE FROM t", "SELECT 1 FROM t ) INTO x"},
 	} {
@@ -92,6 +94,8 @@ func TestCheckRead(t *testing.T) {
 }
 
 func TestInspectingStandardSQL(t *testing.T) {
+	tables := keyed(t, "date")
+	tables.table.Columns = []hivetype.Member{{Name: "s", Type: hivetype.Type{Kind: hivetype.KindString}}}
 	sqlServer := rewrite.Options{Dialect: quoting.DialectSQLServer}
 	for query, want := range map[string]string{
 		"SELECT TOP (?) {fn LEFT(?, 1)} FROM t WHERE s LIKE ? ESCAPE ?":                    "int void void string",
@@ -102,7 +106,7 @@ func TestInspectingStandardSQL(t *testing.T) {
 		statement, err := rewrite.Parse(query, sqlServer)
 		require.NoError(t, err, query)
 		assert.NoError(t, statement.CheckRead(), query)
-		types, err := statement.ParameterTypes(t.Context(), keyed(t, "date"))
+		types, err := statement.ParameterTypes(t.Context(), tables)
 		require.NoError(t, err, query)
 		assert.Equal(t, want, strings.Trim(fmt.Sprint(types), "[]"), query)
 	}

@@ -109,6 +109,8 @@ def write(connection):
         same(cursor.adbc_ingest("table", pa.table({"Unit Price": [2.5]}), mode="append"), 1)
         cursor.executemany('INSERT INTO "table" VALUES (?)', [(3.5,), (4.5,)])
         same(cursor.rowcount, 2)
+        fails("one empty batch", lambda: cursor.adbc_ingest("table", pa.Table.from_batches([], ORDERS.schema)))
+        same(cursor.adbc_ingest("empty", pa.record_batch({"n": pa.array([], pa.int8())})), 0)
         cursor.execute('INSERT INTO "table" VALUES (?)', (5.5,))  # whose result nobody reads
     same(sorted(rows(connection, 'SELECT "Unit Price" FROM "table"')), [(1.5,), (2.5,), (3.5,), (4.5,), (5.5,)])
 

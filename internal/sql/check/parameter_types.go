@@ -122,7 +122,8 @@ func (p parameterTyper) fromComparisons() {
 	}
 }
 
-// comparedType is that of a column, a literal, a CAST or one of the functions that reports often filter on.
+// comparedType is that of a column, a CAST or one of the functions that reports often filter on.
+// A literal tells nothing: a client would cut 0.5 to fit ? > 0.
 func (p parameterTyper) comparedType(test comparison, operand outline.Expr) *hivetype.Type {
 	if operand.Kind == outline.Applied {
 		switch call := operand.Inner; call.Function {
@@ -132,14 +133,29 @@ func (p parameterTyper) comparedType(test comparison, operand outline.Expr) *hiv
 			return &hivetype.Type{Kind: hivetype.KindDouble}
 		case "TO_DATE", "DATE_ADD", "DATE_SUB":
 			return &hivetype.Type{Kind: hivetype.KindDate}
-		case "MIN", "MAX", "SUM", "ABS", "COALESCE", "NVL":
-			if len(call.Args) > 0 && call.Args[0].Kind != outline.Marker {
-				return p.comparedType(test, call.Args[0])
+		case "MIN", "MAX", "SUM":
+			if len(call.Args) != 1 {
+				return nil
 			}
+			t := test.typeOf(call.Args[0], p.resolver)
+			if t != nil && call.Function == "SUM" {
+				return sumType(*t)
+			}
+			return t
 		}
 	}
-	if operand.Kind == outline.Computed && operand.Inner == nil {
-		return p.literalType(operand.Range)
-	}
 	return test.typeOf(operand, p.resolver)
+}
+
+// sumType holds any sum of values of type t.
+func sumType(t hivetype.Type) *hivetype.Type {
+	switch t.Kind {
+	case hivetype.KindTinyInt, hivetype.KindSmallInt, hivetype.KindInt, hivetype.KindBigInt:
+		t.Kind = hivetype.KindBigInt
+	case hivetype.KindDecimal:
+		t.Precision = hivetype.MaxPrecision
+	default:
+		t = hivetype.Type{Kind: hivetype.KindDouble}
+	}
+	return &t
 }

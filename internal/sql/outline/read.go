@@ -3,14 +3,16 @@ package outline
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hiveq/hiveq/internal/sql/lex"
 )
 
-// javaCallers are the built-in functions that call any Java method, and so can do whatever the server can.
-var javaCallers = []string{"reflect", "reflect2", "java_method"}
+// openEnded says what each built-in function runs, if its arguments can make it do whatever the server can.
+var openEnded = map[string]string{
+	"reflect": "Java code", "reflect2": "Java code", "java_method": "Java code",
+	"get_splits": "its text as SQL", "get_llap_splits": "its text as SQL", "get_sql_schema": "its text as SQL",
+}
 
 // IsCatalogCall reports whether the statement is CALL hiveq.name(...), which the driver answers by reading.
 func (s *Statement) IsCatalogCall() bool {
@@ -36,8 +38,10 @@ func (s *Statement) CheckRead() error {
 			return &Error{i, errors.New("USING runs a script")}
 		case s.Roles[i] == Function && s.Kind(i) == lex.Marker:
 			return &Error{i, errors.New("a marker could stand for any function")}
-		case s.Roles[i] == Function && slices.Contains(javaCallers, strings.ToLower(lex.Name(s.Text(i)))):
-			return &Error{i, fmt.Errorf("%s runs Java code", s.Text(i))}
+		case s.Roles[i] == Function:
+			if runs := openEnded[strings.ToLower(lex.Name(s.Text(i)))]; runs != "" {
+				return &Error{i, fmt.Errorf("%s runs %s", s.Text(i), runs)}
+			}
 		}
 	}
 	if len(s.Opaque) > 0 {
