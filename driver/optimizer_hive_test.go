@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,6 +35,22 @@ func TestValuesThatTheOptimizerAltersAreExact(t *testing.T) {
 
 	plain := testhive.Query(t, db, `SELECT 'a\u000012' FROM t WHERE id = 3`)
 	assert.Equal(t, [][]string{{"a\n"}}, plain, "as a literal, the string is altered")
+}
+
+func TestATimeKeepsItsFractionThroughTheOptimizer(t *testing.T) {
+	hive := testhive.Start(t)
+	db := testhive.Open(t, hive.DSN, "dialect=ansi")
+	testhive.Exec(t, db, "CREATE TABLE t (ts TIMESTAMP)")
+	texts := []string{"2024-02-29 23:59:59", "2024-02-29 23:59:59.123", "2024-02-29 23:59:59.123456789"}
+	testhive.Exec(t, db, "INSERT INTO t VALUES (?), (?), (?)", texts[0], texts[1], texts[2])
+	for _, text := range texts {
+		moment, err := time.Parse(time.DateTime, text)
+		require.NoError(t, err)
+		for test, arg := range map[string]any{"ts = ?": moment, "ts IN (?)": []time.Time{moment, {}}, "ts = {ts ?}": text} {
+			found := testhive.Query(t, db, "SELECT CAST(ts AS STRING) FROM t WHERE "+test, arg)
+			assert.Equal(t, [][]string{{text}}, found, test)
+		}
+	}
 }
 
 // As a literal, the string would cost the server minutes.

@@ -80,12 +80,17 @@ func TestGeneratedParametersOfEveryTypeComeBack(t *testing.T) {
 	names := strings.Fields("boolean tinyint smallint int bigint float double decimal(38,10) string binary date " +
 		"timestamp array<bigint> array<timestamp> map<string,float> struct<a:date,b:array<string>>")
 	markers := "SELECT ?" + strings.Repeat(", ?", len(names)-1)
-	prepared, compared := c.prepare(markers), 0
+	prepared, compared, isHive4 := c.prepare(markers), 0, testhive.AtLeast(t, hive.DB, 4, 0)
 	for range testhive.Sample(24) {
 		types, args := make([]hivetype.Type, len(names)), make([]any, len(names))
 		for i, name := range names {
 			types[i], _ = hivetype.ParseType(name)
-			args[i] = hivetype.As(inMicroseconds(exact.Value(random, types[i], "'", `\`, "${x}", "\n")), types[i])
+			value := exact.Value(random, types[i], "'", `\`, "${x}", "\n")
+			// Hive 3 cannot explain a complex constant that is NULL, and so does not tell its type.
+			for value == nil && types[i].Kind >= hivetype.KindArray && !isHive4 {
+				value = exact.Value(random, types[i])
+			}
+			args[i] = hivetype.As(inMicroseconds(value), types[i])
 		}
 		direct, err := hivearrow.Query(t.Context(), hive.DB, markers, args...)
 		if err != nil && !testhive.AtLeast(t, hive.DB, 3, 0) {

@@ -49,6 +49,8 @@ type Statements struct {
 type Values struct {
 	// HasJulianGap tells that the calendar has no year 0, and goes from 4 to 15 October 1582.
 	HasJulianGap bool
+	// CutsTimestampLiterals tells that the optimizer drops some or all of the fraction of TIMESTAMP '...'.
+	CutsTimestampLiterals bool
 	// CastsEveryStringToTrue tells that as a BOOLEAN, only the empty string is false.
 	CastsEveryStringToTrue bool
 	// CastsTimesWithT tells that a cast to TIMESTAMP takes a T before the time of day, as it does a space.

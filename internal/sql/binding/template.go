@@ -86,6 +86,7 @@ func (t *Template) Writer() literal.Writer {
 	return literal.Writer{
 		Location:       cmp.Or(t.Options.Location, time.UTC),
 		JulianGap:      t.Facts.HasJulianGap,
+		CastsFractions: t.Facts.CutsTimestampLiterals,
 		NoArraySlice:   !t.Facts.HasArraySlice,
 		JSONRead:       t.Facts.HasJSONRead,
 		ShortestFloats: t.Facts.SpellsFloatsShortest,

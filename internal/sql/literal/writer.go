@@ -20,6 +20,8 @@ type Writer struct {
 	// JulianGap is set for Hive 2, whose calendar has no year 0 and goes from
 	// 4 to 15 October 1582.
 	JulianGap bool
+	// CastsFractions is set where the optimizer cuts the fraction of a TIMESTAMP literal, and not that of a CAST.
+	CastsFractions bool
 	// NoArraySlice is set before Hive 4, which lacks that function.
 	NoArraySlice bool
 	// JSONRead is set where the function json_read exists.
@@ -100,6 +102,9 @@ func (w Writer) appendScalar(dst []byte, v Value) ([]byte, error) {
 		return append(dst, "')"...), nil
 	case Date, Timestamp:
 		text, err := w.Text(v)
+		if w.Shields && w.CastsFractions && strings.Contains(text, ".") {
+			return append(dst, "CAST('"+text+"' AS TIMESTAMP)"...), err
+		}
 		return append(dst, v.Kind.String()+" '"+text+"'"...), err
 	}
 	return appendNumber(dst, v), nil
