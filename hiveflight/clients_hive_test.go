@@ -84,7 +84,7 @@ func (c *tappedConn) Close() error {
 
 func TestClientsThatOthersWrote(t *testing.T) {
 	testhive.Require(t)
-	server, err := hivetest.Launch(t.Context(), hivetest.Options{Settings: map[string]string{
+	server, err := hivetest.Launch(t.Context(), hivetest.Options{Version: "4.0.1", Settings: map[string]string{
 		"hive.server2.authentication": "LDAP", "hive.server2.authentication.ldap.url": testhive.StartDirectory(t, "hive"),
 	}})
 	require.NoError(t, err)

@@ -1,6 +1,7 @@
 package hiveflight_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -23,6 +24,7 @@ import (
 	"github.com/hiveq/hiveq/hivetype"
 	"github.com/hiveq/hiveq/internal/dev/exact"
 	"github.com/hiveq/hiveq/internal/dev/testhive"
+	"github.com/hiveq/hiveq/rewrite"
 )
 
 func bridgeToHive(t *testing.T) (bridge, *hivetest.Database) {
@@ -81,7 +83,8 @@ func TestGeneratedParametersOfEveryTypeComeBack(t *testing.T) {
 		"timestamp array<bigint> array<timestamp> map<string,float> struct<a:date,b:array<string>>")
 	markers := "SELECT ?" + strings.Repeat(", ?", len(names)-1)
 	prepared, compared, isHive4 := c.prepare(markers), 0, testhive.AtLeast(t, hive.DB, 4, 0)
-	for range testhive.Sample(24) {
+	for tried := 0; compared < testhive.Sample(24); tried++ {
+		require.Less(t, tried, 1000)
 		types, args := make([]hivetype.Type, len(names)), make([]any, len(names))
 		for i, name := range names {
 			types[i], _ = hivetype.ParseType(name)
@@ -93,8 +96,8 @@ func TestGeneratedParametersOfEveryTypeComeBack(t *testing.T) {
 			args[i] = hivetype.As(inMicroseconds(value), types[i])
 		}
 		direct, err := hivearrow.Query(t.Context(), hive.DB, markers, args...)
-		if err != nil && !testhive.AtLeast(t, hive.DB, 3, 0) {
-			continue // Hive 2 lacks some days.
+		if _, isRefused := errors.AsType[*rewrite.Error](err); isRefused && !isHive4 {
+			continue // Older versions lack some days, and some empty values.
 		}
 		require.NoError(t, err)
 		require.True(t, direct.Next(), direct.Err())
@@ -109,7 +112,6 @@ func TestGeneratedParametersOfEveryTypeComeBack(t *testing.T) {
 		}
 		compared++
 	}
-	assert.Positive(t, compared)
 }
 
 func inMicroseconds(value any) any {
