@@ -70,6 +70,18 @@ cases:
       - SELECT DISTINCT TOP 2 * FROM t ORDER BY a -- end
       - SELECT DISTINCT top(2)* FROM t ORDER BY a -- end
     sent: SELECT DISTINCT * FROM t ORDER BY a LIMIT 2 -- end
+  - name: a bracket after TOP starts a name
+    dialect: sqlserver
+    statements:
+      - SELECT TOP(1)[2024], f(1)[0], top(1)[0], ? FROM t
+      - SELECT top (1) [2024], f(1)[0], top(1)[0], ? FROM t
+    arguments: [1]
+    sent: SELECT `2024`, f(1)[0], top(1)[0], 1 FROM t LIMIT 1
+  - name: a bracket after a bound TOP starts a name
+    dialect: sqlserver
+    statements: ["SELECT DISTINCT TOP (?)[a] FROM t", "SELECT DISTINCT TOP ?[a] FROM t"]
+    arguments: [1]
+    sent: SELECT DISTINCT `a` FROM t LIMIT 1
   - name: TOP is about its branch, and ORDER BY about all
     dialect: sqlserver
     statements: ["SELECT TOP (?) a FROM t UNION SELECT TOP ? b FROM (SELECT TOP 3 b FROM u WHERE c = ?) v ORDER BY a"]

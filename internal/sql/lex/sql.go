@@ -23,6 +23,9 @@ func (s *Scanner) scanSQL(st *Statement) error {
 		if list = list[:len(list)+count]; len(list) > 0 {
 			s.prev = list[len(list)-1]
 		}
+		if s.Syntax.Top && s.endsInTop(list) {
+			s.prev = Token{} // a count is no value, so a bracket after it starts a name
+		}
 		if len(list) == cap(list) {
 			// Expect the rest to be as dense as what has been read.
 			rest := float64(max(likelyEnd-s.pos, 0)) / float64(s.pos-start)
@@ -53,6 +56,18 @@ func (s *Scanner) followsNationalPrefix(list []Token, text Token) bool {
 	before, last := Tokens{Source: s.src, List: list}, len(list)-1
 	return before.Is(last, "N") && list[last].End == text.Start && !before.IsSymbol(last-1, '.') &&
 		(!before.Is(0, "SHOW") || !before.IsAny(last-1, "IN", "FROM"))
+}
+
+// endsInTop reports whether the last of the tokens are the TOP of a SELECT and its count.
+func (s *Scanner) endsInTop(list []Token) bool {
+	before, count, top := Tokens{Source: s.src, List: list}, len(list)-1, len(list)-2
+	if before.IsSymbol(count, ')') && before.IsSymbol(count-2, '(') {
+		count, top = count-1, top-2
+	}
+	if kind := before.Kind(count); kind != Number && kind != Marker && kind != Variable {
+		return false
+	}
+	return before.Is(top, "TOP") && (before.IsAny(top-1, "SELECT", "ALL", "DISTINCT") || before.Kind(top-1) == Hint)
 }
 
 // cutSimple fills tokens with the simple ones of src from offset pos on, and
