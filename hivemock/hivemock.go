@@ -19,6 +19,7 @@ import (
 	"github.com/DATA-DOG/go-sqlmock"
 
 	"github.com/hiveq/hiveq/internal/sql/lex"
+	"github.com/hiveq/hiveq/internal/sql/render"
 	"github.com/hiveq/hiveq/quoting"
 	"github.com/hiveq/hiveq/rewrite"
 )
@@ -58,9 +59,10 @@ func NewWithTables(t testing.TB, options rewrite.Options, definitions ...string)
 	if err != nil {
 		t.Fatalf("hivemock: %v", err)
 	}
-	var shared driver.Conn = conn{inner.(mockConn)}
+	plain := conn{mockConn: inner.(mockConn)}
+	var shared driver.Conn = plain
 	if defined != nil {
-		shared = connWithTables{conn{inner.(mockConn)}, defined}
+		shared = connWithTables{plain, defined}
 	}
 	db := sql.OpenDB(rewrite.Wrap(connector{own.Driver(), shared}, options))
 	t.Cleanup(func() {
@@ -90,7 +92,10 @@ type connector struct {
 func (c connector) Connect(context.Context) (driver.Conn, error) { return c.shared, nil }
 func (c connector) Driver() driver.Driver                        { return c.driver }
 
-type conn struct{ mockConn }
+type conn struct {
+	mockConn
+	render.Serverless
+}
 
 // connWithTables is also the catalog that the rewriter asks.
 type connWithTables struct {

@@ -37,6 +37,16 @@ func TestExpectationsAreComparedByTokens(t *testing.T) {
 	}
 }
 
+func TestAStatementThatNeedsASettingIsAccepted(t *testing.T) {
+	for _, definitions := range [][]string{nil, {"CREATE TABLE t (n INT)"}} {
+		db, mock := hivemock.NewWithTables(t, rewrite.Options{Dialect: quoting.DialectANSI}, definitions...)
+		mock.ExpectQuery("SELECT n FROM t ORDER BY n LIMIT 20, 10").WillReturnRows(sqlmock.NewRows([]string{"n"}).AddRow(7))
+		var n int
+		require.NoError(t, db.QueryRow("SELECT n FROM t ORDER BY n OFFSET ? ROWS FETCH NEXT ? ROWS ONLY", 20, 10).Scan(&n))
+		assert.Equal(t, 7, n)
+	}
+}
+
 // recordingT notes failures rather than failing.
 type recordingT struct {
 	testing.TB

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hiveq/hiveq/internal/sql/render"
 	"github.com/hiveq/hiveq/internal/sql/sqlargs"
 	"github.com/hiveq/hiveq/quoting"
 )
@@ -179,7 +180,7 @@ func (s *wrappedStmt) QueryContext(ctx context.Context, args []driver.NamedValue
 func (s *wrappedStmt) bind(ctx context.Context, args []driver.NamedValue) (string, error) {
 	catalog, _ := s.inner.(Catalog)
 	bound, err := s.parsed.BindWith(ctx, catalog, sqlargs.Values(args)...)
-	if err == nil && len(bound.Settings) > 0 {
+	if err == nil && len(bound.Settings) > 0 && !render.IsServerless(s.inner) {
 		name := slices.Min(slices.Collect(maps.Keys(bound.Settings)))
 		err = fmt.Errorf("the statement is exact only with %s=%s, which Wrap cannot send", name, bound.Settings[name])
 		err = errorAt(s.parsed.text.Source, s.parsed.text.Begin(), err)

@@ -67,7 +67,7 @@ var layers = map[string]string{
 	"bulk":                    "internal/sql internal/staging internal/session hivetype quoting partition rewrite metadata driver",
 	"hivearrow":               "hivetype quoting driver bulk",
 	"hiveflight":              "internal/effect internal/session hivetype quoting rewrite metadata driver bulk hivearrow",
-	"hivemock":                "internal/sql/lex internal/sql/binding internal/sql/check quoting rewrite",
+	"hivemock":                "internal/sql/lex internal/sql/binding internal/sql/check internal/sql/render quoting rewrite",
 	"internal/dev/localhive":  "",
 	"hivetest":                "internal/dev/localhive driver",
 	"internal/dev/fakehs2":    "internal/wire/sasl",
