@@ -64,6 +64,17 @@ cases:
     hive: "2.3"
     statements: [SELECT * FROM (SELECT a FROM t OFFSET 1 ROW) x, INSERT INTO u SELECT a FROM t OFFSET 1 ROW]
     refused: skips the rows twice
+  - name: a view cannot keep the setting for an offset
+    dialect: ansi
+    statements:
+      - CREATE VIEW v AS SELECT count(*) n FROM t OFFSET 1 ROW
+      - ALTER VIEW v AS SELECT * FROM (SELECT a FROM t {limit 3 offset 2}) x
+    refused: OFFSET is not translated in a view
+  - name: limits that need no setting later
+    dialect: ansi
+    statements:
+      - CREATE VIEW v AS SELECT a FROM t ORDER BY a OFFSET 0 ROWS FETCH FIRST 2 ROWS ONLY
+    sent: CREATE VIEW v AS SELECT a FROM t ORDER BY a LIMIT 2
   - name: TOP
     dialect: sqlserver
     statements:

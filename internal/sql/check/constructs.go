@@ -40,13 +40,30 @@ func (c *checker) checkConstructs() error {
 			return errorAt(construct.From, errors.New("OFFSET without ORDER BY is not translated in a subquery or a "+
 				"write, where this version of Hive skips the rows twice"))
 		}
+		if keeper := c.keeperOfOffset(construct); keeper != "" {
+			return errorAt(construct.From, fmt.Errorf("OFFSET is not translated in a %s, which cannot keep the "+
+				"setting without which Hive skips the wrong rows; filter on row_number() instead", keeper))
+		}
 		around = append(around, level{construct, copies})
 	}
 	return nil
 }
 
 func (c *checker) skipsTwice(limit *outline.Construct) bool {
-	skipped := limit.Operands[0]
-	return c.Facts.SkipsUnsortedRowsTwice && limit.Kind == outline.RowLimit && !limit.IsSorted &&
-		!skipped.IsEmpty() && c.Text(skipped.From) != "0" && (c.Result == nil || limit.To < c.Len())
+	return c.Facts.SkipsUnsortedRowsTwice && c.MaySkipRows(limit) && !limit.IsSorted &&
+		(c.Result == nil || limit.To < c.Len())
+}
+
+// keeperOfOffset returns what would store an offset that is right only with a setting, or "".
+func (c *checker) keeperOfOffset(limit *outline.Construct) outline.Keeper {
+	needsSetting := c.Facts.OptimizerDropsOffset || c.Facts.VectorizesOffsetWrongly
+	if c.Options.Unchecked || !needsSetting || !c.MaySkipRows(limit) {
+		return ""
+	}
+	for _, kept := range c.Kept {
+		if kept.From <= limit.From && limit.To <= kept.To {
+			return kept.As
+		}
+	}
+	return ""
 }

@@ -90,6 +90,12 @@ func (r *reader) rowLimit() bool {
 	return true
 }
 
+// MaySkipRows reports whether a construct is a [RowLimit] with an offset that is not written as 0.
+func (s *Statement) MaySkipRows(c *Construct) bool {
+	skipped := c.Operands[0]
+	return c.Kind == RowLimit && !skipped.IsEmpty() && s.Text(skipped.From) != "0"
+}
+
 // fetchedRows reads [count] (ROW | ROWS) ONLY.
 func (r *reader) fetchedRows() lex.Range {
 	count := r.count()
