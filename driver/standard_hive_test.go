@@ -38,6 +38,8 @@ func TestStandardSQLGivesTheExpectedRows(t *testing.T) {
 		"SELECT {fn MOD(n, 2)}, count(*) FROM t GROUP BY {fn MOD(n, 2)}":                    "0|1 1|2",
 		"SELECT count(*) FROM t OFFSET 1 ROW FETCH NEXT 9 ROWS ONLY":                        "",
 		"SELECT * FROM (SELECT TOP 2 n FROM t ORDER BY n) x OFFSET 1 ROW":                   "2",
+		"SELECT n FROM t WHERE n IN (SELECT TOP 2 n FROM t ORDER BY n DESC)":                "2 3",
+		"SELECT n FROM t WHERE EXISTS (SELECT TOP 1 1 FROM [b].t u WHERE u.n = t.n)":        "2 3",
 		"SELECT {d '${day}'}":  "2024-01-31",
 		"SHOW PARTITIONS days": "day=2024-01-05",
 	} {
@@ -66,6 +68,11 @@ func TestStandardSQLGivesTheExpectedRows(t *testing.T) {
 			_, err = testhive.ReadText(rows)
 		}
 		assert.ErrorContains(t, err, "misplaced ESCAPE character")
+	})
+
+	t.Run("a limit in a subquery that has an outer column without its table", func(t *testing.T) {
+		_, err := db.Exec(named("SELECT n FROM t WHERE n IN (SELECT TOP 1 u.n FROM [b].t u WHERE u.n * 10 = top)"))
+		assert.ErrorContains(t, err, "Invalid table alias or column reference 'top'")
 	})
 
 	t.Run("OFFSET in a subquery is refused where Hive gets it wrong", func(t *testing.T) {

@@ -98,6 +98,26 @@ cases:
     statements: ["SELECT TOP (?) a FROM t UNION SELECT TOP ? b FROM (SELECT TOP 3 b FROM u WHERE c = ?) v ORDER BY a"]
     arguments: [1, 2, x]
     sent: (SELECT a FROM t LIMIT 1) UNION (SELECT b FROM (SELECT b FROM u WHERE c = 'x' LIMIT 3) v LIMIT 2) ORDER BY a
+  - name: a limit in a correlated subquery
+    dialect: sqlserver
+    statements:
+      - SELECT (SELECT TOP 1 u.a FROM u WHERE u.b = t.b ORDER BY u.a) FROM t
+      - SELECT * FROM db.t WHERE a IN (SELECT a FROM u WHERE u.b = db.t.b FETCH FIRST ROW ONLY)
+      - SELECT * FROM t x WHERE a > ALL (SELECT TOP 2 a FROM t WHERE t.b = x.b)
+      - SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ORDER BY a OFFSET 5 ROWS)
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u WHERE u.b = t.b)
+    refused: uses a column of the query round it
+  - name: a subquery with a limit is kept from the outer columns
+    dialect: sqlserver
+    statements:
+      - SELECT * FROM t WHERE a IN (SELECT TOP 2 t.a FROM t WHERE b = c)
+      - SELECT * FROM t WHERE a IN(SELECT t.a FROM t WHERE b = c FETCH FIRST 2 ROWS ONLY)
+    sent: SELECT * FROM t WHERE a IN (SELECT * FROM (SELECT t.a FROM t WHERE b = c LIMIT 2) hiveq_rows)
+  - name: a limit does not matter to EXISTS
+    dialect: sqlserver
+    statements:
+      - SELECT * FROM t WHERE EXISTS (SELECT TOP 1 1 FROM u WHERE u.b = t.b) OR EXISTS (SELECT TOP 0 1 FROM u)
+    sent: SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ) OR EXISTS (SELECT 1 FROM u LIMIT 0)
   - name: TOP with another limit
     dialect: sqlserver
     statements: [SELECT TOP 1 a FROM t ORDER BY a OFFSET 1 ROW, SELECT TOP 1 a FROM t LIMIT 2]

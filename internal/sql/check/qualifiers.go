@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -54,6 +55,11 @@ func (c *checker) resolveQualifiers() error {
 		var err error
 		if targets[i], err = q.tableOf(name); err != nil {
 			return err
+		}
+		if q.leavesIsolation(name, targets[i] != nil) {
+			return errorAt(name.From, errors.New("TOP, FETCH and OFFSET are not translated in a subquery that uses "+
+				"a column of the query round it, as Hive would limit the rows once for all; "+
+				"use max() or min(), or join and filter on row_number()"))
 		}
 	}
 	for i, name := range c.Mentioned {
@@ -112,6 +118,23 @@ func (q qualifiers) tableOf(name outline.Mentioned) (*outline.Source, error) {
 	q.newAliases[table.Table] = alias
 	q.Respellings = append(q.Respellings, Respelling{lex.One(table.Whole.To - 1), quoting.Ident(alias), true})
 	return table, nil
+}
+
+// leavesIsolation reports whether a name in an isolated subquery starts with a source outside it.
+func (q qualifiers) leavesIsolation(name outline.Mentioned, hasDatabase bool) bool {
+	if q.Isolated == nil {
+		return false
+	}
+	first, table, isOutside := q.qualifier(name, 1), q.qualifier(name, 2), false
+	for scope := name.Scope; scope != nil; scope = scope.Outer {
+		v := q.visibleIn(scope)
+		if hasDatabase && v.tables[[2]string(table)] != nil || !hasDatabase && first != nil && v.sources[first[0]] != nil {
+			return isOutside
+		}
+		// After a leading FROM, the next scope is still the subquery's own.
+		isOutside = isOutside || q.Isolated[scope] && !scope.SharesOuter
+	}
+	return false
 }
 
 // mayBeField reports whether Hive could read a name as it is, with a source or a subquery's column

@@ -444,6 +444,7 @@ func (r *reader) expressionOrQuery() Expr {
 	start := r.pos
 	if r.atQuery() && !r.at("MAP", "(") {
 		query := r.query()
+		r.isolateLimit(start, query)
 		return Expr{Range: r.since(start), Kind: Subquery, Inner: &Inner{Query: query}}
 	}
 	e := r.expression()

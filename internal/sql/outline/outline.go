@@ -71,6 +71,8 @@ type Statement struct {
 	Types map[lex.Range]string
 	// Mentioned lists, under [lex.Syntax.Standard], the names in expressions that may have a qualifier.
 	Mentioned []Mentioned
+	// Isolated holds the scopes of the subqueries whose translated limit is right only if they use no outer row.
+	Isolated map[*Scope]bool
 	// Opaque lists, in order, what the reader did not understand.
 	Opaque []lex.Range
 }

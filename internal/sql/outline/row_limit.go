@@ -138,6 +138,33 @@ func (r *reader) outerClause() bool {
 	return true
 }
 
+// isolateLimit is called at the end of a subquery in an expression, which began at token start. Hive
+// applies the limit of a correlated one once, and not for each outer row. So one with a translated limit
+// is moved into a FROM clause, where a name of the outer query fails. EXISTS can do without the limit.
+func (r *reader) isolateLimit(start int, query *Query) {
+	if r.limited != (limitedQuery{r.pos, true}) || r.wordAt(start-1) != "(" || r.word != ")" {
+		return
+	}
+	limit := &r.Constructs[len(r.Constructs)-1]
+	if r.wordAt(start-2) == "EXISTS" && limit.To == r.pos && !r.MaySkipRows(limit) &&
+		r.Kind(limit.Operands[1].From) != lex.Variable {
+		limit.IsInExists = true
+		return
+	}
+	r.Constructs = append(r.Constructs, Construct{
+		Range:    lex.Range{From: start - 1, To: r.pos + 1},
+		Template: "(SELECT * FROM ($1) hiveq_rows)", Parts: []lex.Range{r.since(start)},
+	})
+	if r.Isolated == nil {
+		r.Isolated = map[*Scope]bool{}
+	}
+	for _, branch := range query.Branches {
+		if branch.Values == nil {
+			r.Isolated[branch.Scope] = true
+		}
+	}
+}
+
 // top is the TOP of a SELECT, and what has been seen of the clauses after it.
 type top struct {
 	lex.Range

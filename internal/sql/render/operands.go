@@ -23,7 +23,7 @@ func (r *renderer) writeOperands(c *outline.Construct) error {
 	case outline.Pattern:
 		return r.writePattern(first, second)
 	default:
-		return r.writeLimit(first, second)
+		return r.writeLimit(c)
 	}
 }
 
@@ -113,7 +113,8 @@ func (r *renderer) writePattern(pattern, escape lex.Range) error {
 }
 
 // writeLimit writes a LIMIT clause. Hive has no OFFSET without a count, and adds the two in an INT.
-func (r *renderer) writeLimit(skipped, kept lex.Range) error {
+func (r *renderer) writeLimit(c *outline.Construct) error {
+	skipped, kept := c.Operands[0], c.Operands[1]
 	offset, offsetText, err := r.rowCount(skipped, 0)
 	if err != nil {
 		return err
@@ -122,6 +123,8 @@ func (r *renderer) writeLimit(skipped, kept lex.Range) error {
 	switch {
 	case err != nil:
 		return err
+	case c.IsInExists && count > 0:
+		return nil
 	case offset == math.MaxInt32:
 		return r.ArgumentError(skipped.From, fmt.Errorf("OFFSET must be less than %d", math.MaxInt32))
 	case offsetText != "" && kept.IsEmpty():
