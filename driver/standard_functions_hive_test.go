@@ -64,6 +64,7 @@ const functionResults = `
 {fn LCASE({fn RTRIM(s)})} → é😀aba
 {fn LEFT(s, 2)} → é😀
 {fn LEFT(s, nothing)} → NULL
+{fn LEFT(s, {fn MONTH(ts)})} → é
 {fn LEFT(NULL, 1)} → NULL
 {fn LEFT(s, {fn FLOOR(-x)})} → é
 {fn LENGTH(s)} → 5
@@ -85,6 +86,9 @@ const functionResults = `
 {fn SUBSTRING(s, 2, 2)} → 😀a
 {fn SUBSTRING(s FROM 0 FOR 2)} → é
 {fn SUBSTRING(s, 99, 2)} || '.' → .
+{fn SUBSTRING('abc', 2, 9223372036854775807)} → bc
+{fn SUBSTRING(s, 1, big)} = s → true
+{fn INSERT(s, 2, 2147483647, '-')} → é-
 {fn SUBSTRING(s, 2, NULL)} → NULL
 {fn LOCATE(NULL, s, 1)} → NULL
 {fn UCASE({fn RTRIM(s)})} → É😀ABA

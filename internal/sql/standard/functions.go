@@ -151,6 +151,10 @@ func numericFunctions() []Function {
 
 func integer(n Template) Template { return "CAST(" + n + " AS INT)" }
 
+// bounded is integer for a position or a count. A cast alone would wrap the largest BIGINT, which
+// programs give for "all the rest", round to -1. The sum of two such numbers is still an INT.
+func bounded(n Template) Template { return integer("least(CAST(" + n + " AS DOUBLE), 1073741823D)") }
+
 func first(text, count Template) Template {
 	return "regexp_extract(" + text + `, concat('(?s)\\A.{0,', ` + count + ", '}+'), 0)"
 }
@@ -162,10 +166,10 @@ func after(text, count Template) Template {
 func stringFunctions() []Function {
 	// The cast gives a NULL a type, without which some of Hive's functions refuse it.
 	const text = "CAST($1 AS STRING)"
-	start, length := integer("$2"), integer("$3")
+	start, length := bounded("$2"), bounded("$3")
 	rest := after(text, "greatest("+start+" - 1, 0)")
 	// Hive's locate counts its third argument as substr does, and takes a NULL there for no match.
-	skipped := "greatest(" + integer("$3") + " - 1, 0)"
+	skipped := "greatest(" + bounded("$3") + " - 1, 0)"
 	found := "locate($1, " + after("CAST($2 AS STRING)", skipped) + ")"
 	codePoint := "encode(" + first(text, "1") + ", 'UTF-32BE')"
 	return in(String, append(alike("OCTET_LENGTH SOUNDEX"),
