@@ -105,6 +105,7 @@ cases:
       - SELECT * FROM db.t WHERE a IN (SELECT a FROM u WHERE u.b = db.t.b FETCH FIRST ROW ONLY)
       - SELECT * FROM t x WHERE a > ALL (SELECT TOP 2 a FROM t WHERE t.b = x.b)
       - SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ORDER BY a OFFSET 5 ROWS)
+      - SELECT * FROM t WHERE a IN ((SELECT a FROM u WHERE u.b = t.b) FETCH FIRST ROW ONLY)
       - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u WHERE u.b = t.b)
     refused: uses a column of the query round it
   - name: a subquery with a limit is kept from the outer columns

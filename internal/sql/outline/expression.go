@@ -449,7 +449,9 @@ func (r *reader) expressionOrQuery() Expr {
 	}
 	e := r.expression()
 	if e.Kind == Subquery { // ((SELECT 1) UNION ALL (SELECT 2))
-		r.restOfQuery(e.Inner.Query)
+		if r.restOfQuery(e.Inner.Query); r.pos > e.To {
+			r.isolateLimit(start, e.Inner.Query)
+		}
 		e.To = r.pos
 	}
 	return e
