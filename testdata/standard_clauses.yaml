@@ -119,6 +119,19 @@ cases:
     statements:
       - SELECT * FROM t WHERE EXISTS (SELECT TOP 1 1 FROM u WHERE u.b = t.b) OR EXISTS (SELECT TOP 0 1 FROM u)
     sent: SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ) OR EXISTS (SELECT 1 FROM u LIMIT 0)
+  - name: a limit after a position that Hive ignores
+    dialect: sqlserver
+    statements:
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1 DESC)
+      - UPDATE t SET b = 1 WHERE a IN (SELECT a FROM u ORDER BY b, 1 FETCH FIRST ROW ONLY)
+      - MERGE INTO t USING (SELECT TOP 1 a FROM u ORDER BY 1) v ON t.a = v.a WHEN MATCHED THEN DELETE
+    refused: write the column's name
+  - name: a limit after an order that Hive keeps
+    dialect: sqlserver
+    statements:
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1 - a)
+      - SELECT * FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1)
+    accepted: true
   - name: TOP with another limit
     dialect: sqlserver
     statements: [SELECT TOP 1 a FROM t ORDER BY a OFFSET 1 ROW, SELECT TOP 1 a FROM t LIMIT 2]

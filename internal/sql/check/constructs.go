@@ -40,6 +40,10 @@ func (c *checker) checkConstructs() error {
 			return errorAt(construct.From, errors.New("OFFSET without ORDER BY is not translated in a subquery or a "+
 				"write, where this version of Hive skips the rows twice"))
 		}
+		if c.ignoresOrder(construct) {
+			return errorAt(construct.From, errors.New("in UPDATE, DELETE and MERGE, Hive ignores a column's number "+
+				"in ORDER BY, and this limit would keep other rows; write the column's name"))
+		}
 		if keeper := c.keeperOfOffset(construct); keeper != "" {
 			return errorAt(construct.From, fmt.Errorf("OFFSET is not translated in a %s, which cannot keep the "+
 				"setting without which Hive skips the wrong rows; filter on row_number() instead", keeper))
@@ -52,6 +56,11 @@ func (c *checker) checkConstructs() error {
 func (c *checker) skipsTwice(limit *outline.Construct) bool {
 	return c.Facts.SkipsUnsortedRowsTwice && c.MaySkipRows(limit) && !limit.IsSorted &&
 		(c.Result == nil || limit.To < c.Len())
+}
+
+func (c *checker) ignoresOrder(limit *outline.Construct) bool {
+	changesRows := c.Verb == outline.Update || c.Verb == outline.Delete || c.Verb == outline.MergeInto
+	return changesRows && limit.IsSortedByPosition && !limit.IsInExists
 }
 
 // keeperOfOffset returns what would store an offset that is right only with a setting, or "".

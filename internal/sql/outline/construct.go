@@ -22,6 +22,8 @@ type Construct struct {
 	Operands [2]lex.Range
 	// IsSorted tells that a [RowLimit] comes right after an ORDER BY.
 	IsSorted bool
+	// IsSortedByPosition tells that the rows of a [RowLimit] are sorted as by ORDER BY 1.
+	IsSortedByPosition bool
 	// IsInExists tells that a [RowLimit] skips no rows and ends the query of an EXISTS, so that only a count of 0 matters.
 	IsInExists bool
 }

@@ -332,16 +332,17 @@ func (r *reader) queryClause() bool {
 		}
 		r.limited = limitedQuery{end: r.pos}
 	case r.peek(1) == "BY" && sortingPlaces[r.word] != "":
-		place := sortingPlaces[r.word]
+		place, hasPosition := sortingPlaces[r.word], false
 		r.seek(r.pos + 2)
 		r.in(place, func() {
 			r.commaList(func() {
-				r.expression()
+				key := r.expression()
+				hasPosition = hasPosition || key.Range == lex.One(key.From) && r.Kind(key.From) == lex.Number
 				r.direction()
 			})
 		})
 		if place == InOrderBy {
-			r.orderEnd = r.pos
+			r.orderEnd, r.orderHasPosition = r.pos, hasPosition
 		}
 	default:
 		return false

@@ -43,8 +43,9 @@ type reader struct {
 	itemDepth int
 	// operatorEnd is the token after the latest set operator, or -1.
 	operatorEnd int
-	// orderEnd is the token after the latest ORDER BY clause.
-	orderEnd int
+	// orderEnd is the token after the latest ORDER BY clause, and orderHasPosition tells that a key of it is a number.
+	orderEnd         int
+	orderHasPosition bool
 	// limited is the latest query with a limit of its own.
 	limited limitedQuery
 	// braces counts the escapes that are open. varyingCalls counts the calls of rand() and

@@ -62,6 +62,7 @@ func (r *reader) rowLimit() bool {
 	}
 	start := r.pos
 	c := Construct{Template: "$0", Kind: RowLimit, IsSorted: start == r.orderEnd}
+	c.IsSortedByPosition = c.IsSorted && r.orderHasPosition
 	skipped, kept := &c.Operands[0], &c.Operands[1]
 	if r.word == "{" {
 		r.braced(func() {
@@ -225,6 +226,7 @@ func (r *reader) endTop(t top, start int, body *Select) {
 	if t.limit > 0 && t.limit < c.To || c.To <= t.To {
 		r.refuse(t.From, errors.New("a SELECT with TOP needs a select list, and no OFFSET, FETCH or LIMIT of its own"))
 	}
+	c.IsSortedByPosition = c.To == r.orderEnd && r.orderHasPosition
 	c.Parts = []lex.Range{{From: start, To: t.From}, {From: t.To, To: c.To}}
 	r.Constructs = append(r.Constructs, c)
 }
