@@ -64,17 +64,74 @@ cases:
     hive: "2.3"
     statements: [SELECT * FROM (SELECT a FROM t OFFSET 1 ROW) x, INSERT INTO u SELECT a FROM t OFFSET 1 ROW]
     refused: skips the rows twice
+  - name: a view cannot keep the setting for an offset
+    dialect: ansi
+    statements:
+      - CREATE VIEW v AS SELECT count(*) n FROM t OFFSET 1 ROW
+      - ALTER VIEW v AS SELECT * FROM (SELECT a FROM t {limit 3 offset 2}) x
+    refused: OFFSET is not translated in a view
+  - name: limits that need no setting later
+    dialect: ansi
+    statements:
+      - CREATE VIEW v AS SELECT a FROM t ORDER BY a OFFSET 0 ROWS FETCH FIRST 2 ROWS ONLY
+    sent: CREATE VIEW v AS SELECT a FROM t ORDER BY a LIMIT 2
   - name: TOP
     dialect: sqlserver
     statements:
       - SELECT DISTINCT TOP 2 * FROM t ORDER BY a -- end
       - SELECT DISTINCT top(2)* FROM t ORDER BY a -- end
     sent: SELECT DISTINCT * FROM t ORDER BY a LIMIT 2 -- end
+  - name: a bracket after TOP starts a name
+    dialect: sqlserver
+    statements:
+      - SELECT TOP(1)[2024], f(1)[0], top(1)[0], ? FROM t
+      - SELECT top (1) [2024], f(1)[0], top(1)[0], ? FROM t
+    arguments: [1]
+    sent: SELECT `2024`, f(1)[0], top(1)[0], 1 FROM t LIMIT 1
+  - name: a bracket after a bound TOP starts a name
+    dialect: sqlserver
+    statements: ["SELECT DISTINCT TOP (?)[a] FROM t", "SELECT DISTINCT TOP ?[a] FROM t"]
+    arguments: [1]
+    sent: SELECT DISTINCT `a` FROM t LIMIT 1
   - name: TOP is about its branch, and ORDER BY about all
     dialect: sqlserver
     statements: ["SELECT TOP (?) a FROM t UNION SELECT TOP ? b FROM (SELECT TOP 3 b FROM u WHERE c = ?) v ORDER BY a"]
     arguments: [1, 2, x]
     sent: (SELECT a FROM t LIMIT 1) UNION (SELECT b FROM (SELECT b FROM u WHERE c = 'x' LIMIT 3) v LIMIT 2) ORDER BY a
+  - name: a limit in a correlated subquery
+    dialect: sqlserver
+    statements:
+      - SELECT (SELECT TOP 1 u.a FROM u WHERE u.b = t.b ORDER BY u.a) FROM t
+      - SELECT * FROM db.t WHERE a IN (SELECT a FROM u WHERE u.b = db.t.b FETCH FIRST ROW ONLY)
+      - SELECT * FROM t x WHERE a > ALL (SELECT TOP 2 a FROM t WHERE t.b = x.b)
+      - SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ORDER BY a OFFSET 5 ROWS)
+      - SELECT * FROM t WHERE a IN ((SELECT a FROM u WHERE u.b = t.b) FETCH FIRST ROW ONLY)
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u WHERE u.b = t.b)
+    refused: uses a column of the query round it
+  - name: a subquery with a limit is kept from the outer columns
+    dialect: sqlserver
+    statements:
+      - SELECT * FROM t WHERE a IN (SELECT TOP 2 t.a FROM t WHERE b = c)
+      - SELECT * FROM t WHERE a IN(SELECT t.a FROM t WHERE b = c FETCH FIRST 2 ROWS ONLY)
+    sent: SELECT * FROM t WHERE a IN (SELECT * FROM (SELECT t.a FROM t WHERE b = c LIMIT 2) hiveq_rows)
+  - name: a limit does not matter to EXISTS
+    dialect: sqlserver
+    statements:
+      - SELECT * FROM t WHERE EXISTS (SELECT TOP 1 1 FROM u WHERE u.b = t.b) OR EXISTS (SELECT TOP 0 1 FROM u)
+    sent: SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE u.b = t.b ) OR EXISTS (SELECT 1 FROM u LIMIT 0)
+  - name: a limit after a position that Hive ignores
+    dialect: sqlserver
+    statements:
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1 DESC)
+      - UPDATE t SET b = 1 WHERE a IN (SELECT a FROM u ORDER BY b, 1 FETCH FIRST ROW ONLY)
+      - MERGE INTO t USING (SELECT TOP 1 a FROM u ORDER BY 1) v ON t.a = v.a WHEN MATCHED THEN DELETE
+    refused: write the column's name
+  - name: a limit after an order that Hive keeps
+    dialect: sqlserver
+    statements:
+      - DELETE FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1 - a)
+      - SELECT * FROM t WHERE a IN (SELECT TOP 1 a FROM u ORDER BY 1)
+    accepted: true
   - name: TOP with another limit
     dialect: sqlserver
     statements: [SELECT TOP 1 a FROM t ORDER BY a OFFSET 1 ROW, SELECT TOP 1 a FROM t LIMIT 2]

@@ -444,11 +444,14 @@ func (r *reader) expressionOrQuery() Expr {
 	start := r.pos
 	if r.atQuery() && !r.at("MAP", "(") {
 		query := r.query()
+		r.isolateLimit(start, query)
 		return Expr{Range: r.since(start), Kind: Subquery, Inner: &Inner{Query: query}}
 	}
 	e := r.expression()
 	if e.Kind == Subquery { // ((SELECT 1) UNION ALL (SELECT 2))
-		r.restOfQuery(e.Inner.Query)
+		if r.restOfQuery(e.Inner.Query); r.pos > e.To {
+			r.isolateLimit(start, e.Inner.Query)
+		}
 		e.To = r.pos
 	}
 	return e

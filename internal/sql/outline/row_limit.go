@@ -62,6 +62,7 @@ func (r *reader) rowLimit() bool {
 	}
 	start := r.pos
 	c := Construct{Template: "$0", Kind: RowLimit, IsSorted: start == r.orderEnd}
+	c.IsSortedByPosition = c.IsSorted && r.orderHasPosition
 	skipped, kept := &c.Operands[0], &c.Operands[1]
 	if r.word == "{" {
 		r.braced(func() {
@@ -88,6 +89,12 @@ func (r *reader) rowLimit() bool {
 	c.Range, r.limited = r.since(start), limitedQuery{r.pos, true}
 	r.Constructs = append(r.Constructs, c)
 	return true
+}
+
+// MaySkipRows reports whether a construct is a [RowLimit] with an offset that is not written as 0.
+func (s *Statement) MaySkipRows(c *Construct) bool {
+	skipped := c.Operands[0]
+	return c.Kind == RowLimit && !skipped.IsEmpty() && s.Text(skipped.From) != "0"
 }
 
 // fetchedRows reads [count] (ROW | ROWS) ONLY.
@@ -130,6 +137,33 @@ func (r *reader) outerClause() bool {
 			"inside them; select from them as a subquery"))
 	}
 	return true
+}
+
+// isolateLimit is called at the end of a subquery in an expression, which began at token start. Hive
+// applies the limit of a correlated one once, and not for each outer row. So one with a translated limit
+// is moved into a FROM clause, where a name of the outer query fails. EXISTS can do without the limit.
+func (r *reader) isolateLimit(start int, query *Query) {
+	if r.limited != (limitedQuery{r.pos, true}) || r.wordAt(start-1) != "(" || r.word != ")" {
+		return
+	}
+	limit := &r.Constructs[len(r.Constructs)-1]
+	if r.wordAt(start-2) == "EXISTS" && limit.To == r.pos && !r.MaySkipRows(limit) &&
+		r.Kind(limit.Operands[1].From) != lex.Variable {
+		limit.IsInExists = true
+		return
+	}
+	r.Constructs = append(r.Constructs, Construct{
+		Range:    lex.Range{From: start - 1, To: r.pos + 1},
+		Template: "(SELECT * FROM ($1) hiveq_rows)", Parts: []lex.Range{r.since(start)},
+	})
+	if r.Isolated == nil {
+		r.Isolated = map[*Scope]bool{}
+	}
+	for _, branch := range query.Branches {
+		if branch.Values == nil {
+			r.Isolated[branch.Scope] = true
+		}
+	}
 }
 
 // top is the TOP of a SELECT, and what has been seen of the clauses after it.
@@ -192,6 +226,7 @@ func (r *reader) endTop(t top, start int, body *Select) {
 	if t.limit > 0 && t.limit < c.To || c.To <= t.To {
 		r.refuse(t.From, errors.New("a SELECT with TOP needs a select list, and no OFFSET, FETCH or LIMIT of its own"))
 	}
+	c.IsSortedByPosition = c.To == r.orderEnd && r.orderHasPosition
 	c.Parts = []lex.Range{{From: start, To: t.From}, {From: t.To, To: c.To}}
 	r.Constructs = append(r.Constructs, c)
 }
