@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"strconv"
+	"strings"
 
 	"github.com/hiveq/hiveq/driver"
 	"github.com/hiveq/hiveq/hivetype"
