@@ -111,34 +111,49 @@ func testCancellingAWaitForALock(t *testing.T, db *sql.DB) {
 	testhive.Exec(t, db, "CREATE TABLE held (n INT) "+
 		"TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only')")
 	testhive.Exec(t, db, "LOAD DATA LOCAL INPATH ? INTO TABLE held", data)
-	awaitLock := func(state string, present bool) bool {
-		return assert.Eventually(t, func() bool {
-			isIn := func(lock []string) bool { return slices.Contains(lock, state) }
-			return slices.ContainsFunc(testhive.Query(t, db, "SHOW LOCKS held"), isIn) == present
-		}, patience, 100*time.Millisecond, "a lock is %s: %t", state, present)
+	// awaitLock fails at once if the statement that should hold or want the lock ends. ended may be nil.
+	awaitLock := func(state string, present bool, ended <-chan error) {
+		t.Helper()
+		isIn := func(lock []string) bool { return slices.Contains(lock, state) }
+		for late := time.After(patience); slices.ContainsFunc(testhive.Query(t, db, "SHOW LOCKS held"), isIn) != present; {
+			select {
+			case err := <-ended:
+				t.Fatalf("the statement ended before its lock was %s: %v", state, err)
+			case <-late:
+				t.Fatalf("gave up waiting until a lock is %s: %t", state, present)
+			case <-time.After(100 * time.Millisecond):
+			}
+		}
 	}
 	holding, release := context.WithCancel(t.Context())
 	defer release()
-	go func() { _ = db.QueryRowContext(holding, "SELECT "+sleepFor+" FROM held").Scan(new(any)) }()
-	require.True(t, awaitLock("ACQUIRED", true))
+	held := make(chan error, 1)
+	go func() { held <- db.QueryRowContext(holding, "SELECT "+sleepFor+" FROM held").Scan(new(any)) }()
+	awaitLock("ACQUIRED", true, held)
 
 	conn, assertKept := withState(t, db)
 	for _, observer := range []driver.Observer{{}, {Progress: func(float64) {}}} {
 		ctx, cancel := context.WithCancel(driver.WithObserver(t.Context(), observer))
+		defer cancel()
+		dropped := make(chan error, 1)
 		go func() {
-			defer cancel()
-			awaitLock("WAITING", true)
-			// Hive asks for the lock again after 1.5 s and 3.1 s. If it is interrupted
-			// just then, Derby closes its connection, and the lock is never given up.
-			time.Sleep(1900 * time.Millisecond)
+			_, err := conn.ExecContext(ctx, "DROP TABLE held")
+			dropped <- err
 		}()
-		_, err := conn.ExecContext(ctx, "DROP TABLE held")
+		awaitLock("WAITING", true, dropped)
+		// Hive asks for the lock again after 1.5 s and 3.1 s. If it is interrupted
+		// just then, Derby closes its connection, and the lock is never given up.
+		time.Sleep(1900 * time.Millisecond)
+		cancel()
+		err := <-dropped
 		require.ErrorIs(t, err, context.Canceled)
 		assertNotBegun(t, err)
-		require.True(t, awaitLock("WAITING", false))
+		awaitLock("WAITING", false, nil)
+		// For a moment longer Hive's thread cleans up, and would abort the transaction of the session's next statement.
+		time.Sleep(time.Second)
 	}
 	release()
-	require.True(t, awaitLock("ACQUIRED", false))
+	awaitLock("ACQUIRED", false, nil)
 	assertKept()
 	// This needs the same lock, so it would come after a DROP that still wanted it.
 	testhive.Exec(t, db, "ALTER TABLE held RENAME TO survivor")
