@@ -225,7 +225,12 @@ func TestTheCatalogOnHive(t *testing.T) {
 	filter.TableTypes = []string{"SYNONYM"}
 	assert.Empty(t, c.rows(c.GetTables(c.ctx, filter)))
 	assert.Empty(t, c.rows(c.GetDBSchemas(c.ctx, &flightsql.GetDBSchemasOpts{Catalog: new("other")})))
-	assert.Empty(t, c.rows(c.GetPrimaryKeys(c.ctx, flightsql.TableRef{Table: "missing"})))
+	for _, missing := range []flightsql.TableRef{{Table: "missing"}, {DBSchema: new("missing"), Table: "t"}} {
+		assert.Empty(t, c.rows(c.GetPrimaryKeys(c.ctx, missing)))
+		assert.Empty(t, c.rows(c.GetImportedKeys(c.ctx, missing)))
+		assert.Empty(t, c.rows(c.GetExportedKeys(c.ctx, missing)))
+		assert.Empty(t, c.rows(c.GetCrossReference(c.ctx, missing, missing)))
+	}
 	assert.Empty(t, c.rows(c.GetImportedKeys(c.ctx, flightsql.TableRef{Table: "t"})))
 
 	const decimal = 3

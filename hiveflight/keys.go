@@ -3,7 +3,6 @@ package hiveflight
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
@@ -21,21 +20,13 @@ func tableName(table flightsql.TableRef) metadata.TableName {
 	return metadata.TableName{Schema: *cmp.Or(table.DBSchema, new("")), Name: table.Table}
 }
 
-// unlessMissing gives a table that does not exist no keys, as JDBC does.
-func unlessMissing(err error) error {
-	if errors.Is(err, metadata.ErrNoTable) {
-		return nil
-	}
-	return err
-}
-
 func (sv *service) GetFlightInfoPrimaryKeys(
 	ctx context.Context, table flightsql.TableRef, d *flight.FlightDescriptor,
 ) (*flight.FlightInfo, error) {
 	list := func(ctx context.Context, q metadata.Queryer) ([]row, error) {
 		keys, err := metadata.PrimaryKeys(ctx, q, tableName(table))
 		slices.SortFunc(keys, func(a, b metadata.KeyColumn) int { return a.Position - b.Position })
-		return rowsOf(keys, unlessMissing(err), func(k metadata.KeyColumn) row {
+		return rowsOf(keys, err, func(k metadata.KeyColumn) row {
 			return row{nil, k.Table.Schema, k.Table.Name, k.Column, k.Position, orNull(k.Constraint)}
 		})
 	}
@@ -45,19 +36,23 @@ func (sv *service) GetFlightInfoPrimaryKeys(
 func (sv *service) GetFlightInfoImportedKeys(
 	ctx context.Context, table flightsql.TableRef, d *flight.FlightDescriptor,
 ) (*flight.FlightInfo, error) {
-	list := func(ctx context.Context, q metadata.Queryer) ([]row, error) {
-		return referenceRows(metadata.ImportedKeys(ctx, q, tableName(table)))
-	}
-	return offerRows(ctx, d, schemas.ImportedKeys, table.Catalog, list)
+	return offerReferences(ctx, d, table, metadata.ImportedKeys)
 }
 
 func (sv *service) GetFlightInfoExportedKeys(
 	ctx context.Context, table flightsql.TableRef, d *flight.FlightDescriptor,
 ) (*flight.FlightInfo, error) {
+	return offerReferences(ctx, d, table, metadata.ExportedKeys)
+}
+
+func offerReferences(
+	ctx context.Context, d *flight.FlightDescriptor, table flightsql.TableRef,
+	find func(context.Context, metadata.Queryer, metadata.TableName) ([]metadata.Reference, error),
+) (*flight.FlightInfo, error) {
 	list := func(ctx context.Context, q metadata.Queryer) ([]row, error) {
-		return referenceRows(metadata.ExportedKeys(ctx, q, tableName(table)))
+		return referenceRows(find(ctx, q, tableName(table)))
 	}
-	return offerRows(ctx, d, schemas.ExportedKeys, table.Catalog, list)
+	return offerRows(ctx, d, schemas.ImportedExportedKeysAndCrossReference, table.Catalog, list)
 }
 
 func (sv *service) GetFlightInfoCrossReference(
@@ -71,7 +66,7 @@ func (sv *service) GetFlightInfoCrossReference(
 }
 
 func referenceRows(references []metadata.Reference, err error) ([]row, error) {
-	return rowsOf(references, unlessMissing(err), func(r metadata.Reference) row {
+	return rowsOf(references, err, func(r metadata.Reference) row {
 		return row{
 			nil, r.Parent.Schema, r.Parent.Name, r.ParentColumn, nil, r.Child.Schema, r.Child.Name, r.ChildColumn,
 			r.Position, orNull(r.Constraint), orNull(r.ParentConstraint), noAction, noAction,

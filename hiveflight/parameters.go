@@ -135,7 +135,7 @@ func (s *statement) typed(value any, sent, place hivetype.Type) any {
 		return value
 	case sent.Kind == hivetype.KindTimestampLocalTZ:
 		// Bare, an instant is its clock reading in the DSN's location.
-		if !s.facts().HasTimestampLocalTZ || place.Kind == hivetype.KindTimestamp || place.Kind == hivetype.KindDate {
+		if !s.facts.HasTimestampLocalTZ || place.Kind == hivetype.KindTimestamp || place.Kind == hivetype.KindDate {
 			return value
 		}
 	case !needsType(sent):

@@ -3,6 +3,7 @@ package hiveflight
 import (
 	"context"
 	"errors"
+	"iter"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -50,19 +51,24 @@ func (sv *service) DoPutPreparedStatementQuery(
 	if err != nil {
 		return nil, err
 	}
-	var bound arguments
-	rows := 0
-	for row, rowErr := range p.argumentRows(sv.checked(records)) {
-		if bound, err = row, rowErr; err == nil && rows > 0 {
-			err = invalid(errors.New("a query takes one row of parameters; send several rows as an update"))
-		}
-		if rows++; err != nil {
-			bound = arguments{}
-			break
-		}
-	}
+	bound, err := onlyRow(p.argumentRows(sv.checked(records)))
 	handle := request.GetPreparedStatementHandle()
 	return handle, errors.Join(err, sessionOf(ctx).handles.bind(handle, bound))
+}
+
+// onlyRow returns no arguments for no rows, and with an error.
+func onlyRow(rows iter.Seq2[arguments, error]) (only arguments, _ error) {
+	hasRow := false
+	for row, err := range rows {
+		if err != nil {
+			return arguments{}, err
+		}
+		if hasRow {
+			return arguments{}, invalid(errors.New("a query takes one row of parameters; send several rows as an update"))
+		}
+		only, hasRow = row, true
+	}
+	return only, nil
 }
 
 func (sv *service) GetFlightInfoPreparedStatement(

@@ -109,8 +109,7 @@ func New(hive driver.Config, options Options) (*Server, error) {
 		settings = append(settings, grpc.Creds(credentials.NewTLS(options.TLS)))
 	}
 	s.grpc = grpc.NewServer(settings...)
-	calls := &service{options: &s.options, looksTablesUp: !hive.NoTableLookups && !hive.Unchecked}
-	flight.RegisterFlightServiceServer(s.grpc, flightsql.NewFlightServer(calls))
+	flight.RegisterFlightServiceServer(s.grpc, flightsql.NewFlightServer(&service{options: &s.options}))
 	return s, nil
 }
 
@@ -150,6 +149,5 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 // service implements the calls of Flight SQL. Each finds its session in its context.
 type service struct {
 	flightsql.BaseServer
-	options       *Options
-	looksTablesUp bool
+	options *Options
 }

@@ -20,9 +20,9 @@ var errNoTransactions = status.Error(codes.Unimplemented, "Hive has no transacti
 
 // statement is a client's text, as its session reads it. It does not change once it is shared.
 type statement struct {
-	text    string
-	options rewrite.Options
-	parsed  *rewrite.Statement
+	text   string
+	facts  *engine.Facts
+	parsed *rewrite.Statement
 	// parameters are the types that the markers' places call for.
 	parameters []hivetype.Type
 	// result is the schema that preparing found, or nil.
@@ -42,15 +42,12 @@ func (sv *service) read(ctx context.Context, request request) (*statement, error
 	}
 	s := &statement{text: request.GetQuery()}
 	_, err := sessionOf(ctx).ExecContext(ctx, s.text, hivesession.Inquiry(func(i hivesession.Informant) (err error) {
-		s.options = i.Options
-		if s.parsed, err = rewrite.Parse(s.text, i.Options); err != nil {
-			return err
-		}
+		s.parsed, s.facts = i.Statement(), engine.Hive(engine.Version(i.Options.Version))
 		if err := sv.allow(s.parsed); err != nil {
 			return err
 		}
 		// The types are only advice, so a look-up that fails is left for the statement itself to report.
-		if sv.looksTablesUp {
+		if i.LooksTablesUp() {
 			if s.parameters, err = s.parsed.ParameterTypes(ctx, i.Catalog()); err == nil {
 				return nil
 			}
@@ -75,8 +72,6 @@ func (sv *service) allow(parsed *rewrite.Statement) error {
 
 // isQuery reports whether the statement can be described, and run later or not at all, with no harm done.
 func (s *statement) isQuery() bool { return effect.Of(s.parsed).Kind == effect.None }
-
-func (s *statement) facts() *engine.Facts { return engine.Hive(engine.Version(s.options.Version)) }
 
 // noteChange follows a run of the statement. One that has failed may have had an effect too.
 func (s *statement) noteChange(session *session) {

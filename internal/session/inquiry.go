@@ -30,6 +30,14 @@ func (st *Statement) Inquire(ctx context.Context, settings map[string]string, in
 	return inquiry(Informant{st.options, st.session.cfg.MaxStatementSize, &lookups{statement: st, settings: settings}})
 }
 
+// Statement is the one that the inquiry came with, as the session reads it.
+func (i Informant) Statement() *rewrite.Statement { return i.lookups.statement.parsed }
+
+// LooksTablesUp reports whether binding may ask [Informant.Catalog] anything.
+func (i Informant) LooksTablesUp() bool {
+	return !i.lookups.statement.session.cfg.NoTableLookups && !i.Options.Unchecked
+}
+
 // Catalog is the one that binding asks.
 func (i Informant) Catalog() rewrite.Catalog { return i.lookups }
 
