@@ -75,6 +75,9 @@ hive:
 demo:
 	@$(WITH_HIVE) go run ./examples/demo
 
+# golangci-lint caches findings by a file's content, but with its path, and looks there for nolint comments.
+# So each checkout has a cache of its own: a shared one fails once the checkout that filled it is gone.
+lint: export GOLANGCI_LINT_CACHE = $(CACHE)/lint$(CURDIR)
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go vet ./...
